@@ -1,0 +1,43 @@
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) getOrAdd(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+interface Store<K, V> {
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
+export function getOrAdd<K, V>(store: Store<K, V>, key: K, create: () => NoInfer<V>): V {
+  let value = store.get(key);
+  if (value === undefined) {
+    value = create();
+    store.set(key, value);
+  }
+  return value;
+}
+
+export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += amountOf(item);
+  return total;
+}
+
+export function largest<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let most = 0;
+  for (const item of items) most = Math.max(most, amountOf(item));
+  return most;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function present<T>(items: readonly (T | undefined | false | "")[]): T[] {
+  return items.filter((item): item is T => item !== undefined && item !== false && item !== "");
+}
+
+export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}

@@ -1,0 +1,80 @@
+// Patterns come from untrusted repositories. Glob libraries compile them to regular expressions, which a pattern
+// such as `*a*a*a*a*a*a*b` sends into backtracking, so these are matched directly in pattern times path steps.
+
+const MAX_LENGTH = 1_000;
+const MAX_ALTERNATIVES = 256;
+
+export type PathMatcher = (path: string) => boolean;
+
+/** Why a pattern is refused, if it is. */
+export function globProblem(pattern: string): string | undefined {
+  if (pattern.length > MAX_LENGTH) return `is longer than ${MAX_LENGTH} characters`;
+  return expandBraces(pattern) ? undefined : `has more than ${MAX_ALTERNATIVES} alternatives`;
+}
+
+/**
+ * Supports `*`, `?`, `**`, `{a,b}` and `[a-z]`, in any letter case. A pattern without a folder matches at any depth,
+ * and one that matches a folder matches all that is in it. A refused pattern matches nothing.
+ */
+export function globMatcher(pattern: string): PathMatcher {
+  if (globProblem(pattern)) return () => false;
+  const alternatives = (expandBraces(pattern.trim().toLowerCase().replaceAll("\\", "/")) ?? []).map(segmentsOf);
+  return (path) => {
+    const parts = path.toLowerCase().split("/");
+    return alternatives.some((segments) => matchesRun(segments, parts, "**", matchesSegment));
+  };
+}
+
+function segmentsOf(pattern: string): string[] {
+  const segments = pattern.split("/").filter((segment) => segment !== "" && segment !== ".");
+  if (segments.length === 0) return [];
+  return [...(pattern.slice(0, -1).includes("/") ? [] : ["**"]), ...segments, "**"];
+}
+
+export function expandBraces(pattern: string): string[] | undefined {
+  const done = new Set<string>();
+  const pending = [pattern];
+  for (let steps = 0, next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const group = /\{([^{}]*)\}/.exec(next);
+    if (!group) done.add(next);
+    else {
+      const [head, tail] = [next.slice(0, group.index), next.slice(group.index + group[0].length)];
+      for (const choice of (group[1] ?? "").split(",").reverse()) pending.push(head + choice.trim() + tail);
+    }
+    if (done.size > MAX_ALTERNATIVES || ++steps > MAX_ALTERNATIVES * 8) return undefined;
+  }
+  return [...done];
+}
+
+function matchesSegment(segment: string, name: string): boolean {
+  // Route folders such as `[id]` are names, not character classes.
+  if (segment === name) return true;
+  if (!/[*?[]/.test(segment)) return false;
+  return matchesRun(segment.match(/\[[^[\]]+\]|./gsu) ?? [], [...name], "*", matchesCharacter);
+}
+
+function matchesCharacter(unit: string, character: string): boolean {
+  if (unit === "?" || unit === character) return true;
+  if (unit.length < 3) return false;
+  const negated = unit[1] === "!" || unit[1] === "^";
+  const spans = [...unit.slice(negated ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/gsu)];
+  return spans.some(([, low = "", high = low]) => low <= character && character <= high) !== negated;
+}
+
+/** Wildcard matching that only ever returns to the latest `star`. */
+function matchesRun(
+  units: readonly string[],
+  items: readonly string[],
+  star: string,
+  matches: (unit: string, item: string) => boolean,
+): boolean {
+  let [unit, item, starAt, starItem] = [0, 0, -1, 0];
+  while (item < items.length) {
+    const current = units[unit];
+    if (current === star) [starAt, starItem] = [unit++, item];
+    else if (current !== undefined && matches(current, items[item] ?? "")) [unit, item] = [unit + 1, item + 1];
+    else if (starAt >= 0) [unit, item] = [starAt + 1, ++starItem];
+    else return false;
+  }
+  return units.slice(unit).every((rest) => rest === star);
+}

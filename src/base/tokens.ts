@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "./installation.js";
+import { characterBoundary } from "./text.js";
+import { EMPTY_HASH, extendHash, FILTER_FILE, hasToken } from "./token-filter.js";
+
+const LOWER = 1;
+const UPPER = 2;
+const DIGIT = 3;
+const SPACE = 4;
+const NEWLINE = 5;
+const MARK = 6;
+
+const LONGEST_MATCH = 16;
+/** Taking the longest known token each time splits a rare word into slightly fewer tokens than o200k does. */
+const SPLIT_PENALTY = 1.1;
+
+let vocabulary: Int32Array | undefined;
+const kinds = new Uint8Array(0x10000);
+
+function loadVocabulary(): Int32Array {
+  return new Int32Array(new Uint8Array(readFileSync(join(PACKAGE_ROOT, "dist", FILTER_FILE))).buffer);
+}
+
+function classify(code: number): number {
+  const character = String.fromCharCode(code);
+  let kind = MARK;
+  if (code === 10 || code === 13) kind = NEWLINE;
+  else if (/\s/.test(character)) kind = SPACE;
+  else if (/\d/.test(character)) kind = DIGIT;
+  else if (character !== character.toLowerCase()) kind = UPPER;
+  else if (code < 128 ? /[a-z]/.test(character) : /[\p{L}\p{M}]/u.test(character)) kind = LOWER;
+  kinds[code] = kind;
+  return kind;
+}
+
+function kindAt(text: string, index: number): number {
+  if (index >= text.length) return 0;
+  const code = text.charCodeAt(index);
+  return kinds[code] || classify(code);
+}
+
+function skip(text: string, from: number, kind: number): number {
+  let index = from;
+  while (kindAt(text, index) === kind) index++;
+  return index;
+}
+
+/** Where the piece that starts here ends. o200k cuts text into such pieces first, and no token spans two. */
+function pieceEnd(text: string, start: number): number {
+  const kind = kindAt(text, start);
+  if (kind <= UPPER) return skip(text, skip(text, start, UPPER), LOWER);
+  const next = kindAt(text, start + 1);
+  if (kind === DIGIT) return start + (next !== DIGIT ? 1 : kindAt(text, start + 2) === DIGIT ? 3 : 2);
+  if (kind !== NEWLINE && (next === LOWER || next === UPPER)) return skip(text, skip(text, start + 1, UPPER), LOWER);
+  if (kind === MARK || (next === MARK && text[start] === " ")) return skip(text, skip(text, start + 1, MARK), NEWLINE);
+  const end = skip(text, start, SPACE);
+  if (kindAt(text, end) === NEWLINE) return skip(text, end, NEWLINE);
+  return Math.max(start + 1, end - 1);
+}
+
+/** A character that is no token takes up to one for each of its UTF-8 bytes. */
+function byteTokens(code: number): number {
+  if (code < 0x80) return 1;
+  return code < 0x800 || (code >= 0xd800 && code <= 0xdfff) ? 1.8 : 2.7;
+}
+
+function splitTokens(filter: Int32Array, text: string, start: number, end: number): number {
+  let tokens = 0;
+  for (let from = start; from < end; ) {
+    let matchEnd = from;
+    const limit = Math.min(end, from + LONGEST_MATCH);
+    // Giving up after a few misses keeps the filter's false positives rare.
+    for (let index = from, hash = EMPTY_HASH; index < limit && index < matchEnd + 4; index++) {
+      hash = extendHash(hash, text.charCodeAt(index));
+      if (hasToken(filter, hash)) matchEnd = index + 1;
+    }
+    tokens += matchEnd > from ? 1 : byteTokens(text.charCodeAt(from));
+    from = Math.max(matchEnd, from + 1);
+  }
+  return tokens * SPLIT_PENALTY;
+}
+
+/** Close to the o200k count in any script, without loading a tokenizer. The result may be fractional. */
+export function tokenWeight(text: string): number {
+  vocabulary ??= loadVocabulary();
+  let tokens = 0;
+  for (let start = 0; start < text.length; ) {
+    const end = pieceEnd(text, start);
+    let hash = EMPTY_HASH;
+    for (let index = start; index < end; index++) hash = extendHash(hash, text.charCodeAt(index));
+    tokens += end - start <= 32 && hasToken(vocabulary, hash) ? 1 : splitTokens(vocabulary, text, start, end);
+    start = end;
+  }
+  return tokens;
+}
+
+export function estimateTokens(text: string): number {
+  return Math.ceil(tokenWeight(text));
+}
+
+/** The longest start of `text` within both limits. */
+export function startWithin(text: string, tokens: number, characters = Number.POSITIVE_INFINITY): string {
+  let [low, high] = [0, Math.floor(Math.min(text.length, characters, tokens * LONGEST_MATCH))];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (tokenWeight(text.slice(0, middle)) <= tokens) low = middle;
+    else high = middle - 1;
+  }
+  return text.slice(0, characterBoundary(text, low));
+}

@@ -1,0 +1,42 @@
+import { baseName } from "../../workspace/paths.js";
+import type { Folder } from "../../workspace/scan.js";
+import type { DocumentRef, Layout } from "../model.js";
+import { TASK_FILE_NAME, taskFileFormat } from "../tasks/task-file.js";
+import { asLoose } from "./spec-folders.js";
+
+const HOME = "backlog";
+
+/** Each task folder, and whether it is archived. */
+const TASK_FOLDERS = { tasks: false, drafts: false, completed: true, "archive/tasks": true, "archive/drafts": true };
+
+function configuredStatuses(home: Folder | undefined): string[] {
+  const config = home?.read("config.yml")?.text ?? "";
+  const list = /^statuses: *(\[[^\]]{0,2000}\]|(?:\r?\n *- .*){1,50})/m.exec(config)?.[1] ?? "";
+  return list.match(/[\p{L}\p{N}](?:[\p{L}\p{N} _-]*[\p{L}\p{N}])?/gu) ?? [];
+}
+
+export const backlog: Layout = {
+  id: "Backlog.md",
+  markers: [HOME],
+  detect: (base) => (base.folder(`${HOME}/tasks`) ?? base.folder(`${HOME}/completed`)) !== undefined,
+  scan(base) {
+    const home = base.folder(HOME);
+    const taskFormat = taskFileFormat(configuredStatuses(home));
+    const filesIn = (path: string): string[] =>
+      (home?.folder(path)?.allMarkdown() ?? []).filter((file) => baseName(file).toLowerCase() !== "readme.md");
+    const files = Object.entries(TASK_FOLDERS).flatMap(([folder, archived]) =>
+      filesIn(folder).map(
+        (path): DocumentRef =>
+          TASK_FILE_NAME.test(baseName(path))
+            ? { path, role: "tasks", archived, taskFormat }
+            : { path, role: "other", archived },
+      ),
+    );
+    const documents = files.filter((ref) => ref.taskFormat);
+    return {
+      specs: [{ name: HOME, path: home?.path ?? HOME, kind: "feature", listed: false, finished: true, documents }],
+      steering: [...filesIn("docs"), ...filesIn("decisions")].map((path) => ({ path, role: "steering" })),
+      loose: [...files.filter((ref) => !ref.taskFormat), ...asLoose(filesIn("milestones"))],
+    };
+  },
+};

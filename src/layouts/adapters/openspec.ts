@@ -1,0 +1,89 @@
+import { present } from "../../base/collections.js";
+import { baseName, joinPath } from "../../workspace/paths.js";
+import type { Folder } from "../../workspace/scan.js";
+import type { DocumentRef, Layout, SpecSource } from "../model.js";
+import {
+  asLoose,
+  byRole,
+  folderSpecs,
+  kindByName,
+  placeInFolder,
+  type RoleNames,
+  slugOf,
+  templatesIn,
+} from "./spec-folders.js";
+
+const CHANGE_NAMES: RoleNames = { requirements: ["proposal.md"], design: ["design.md"], tasks: ["tasks.md"] };
+const CAPABILITY_ROLES: Record<string, DocumentRef["role"]> = { "spec.md": "requirements", "design.md": "design" };
+
+/** A capability's folder may hold further capabilities. */
+function capabilities(group: Folder, prefix: string): SpecSource[] {
+  return group.subfolders().flatMap((folder) => {
+    const name = joinPath(prefix, folder.name);
+    const documents = folder
+      .markdown()
+      .map((path) => ({ path, role: CAPABILITY_ROLES[baseName(path).toLowerCase()] ?? "other" }));
+    const own = {
+      name,
+      path: folder.path,
+      kind: kindByName(name, "subsystem"),
+      behavioural: true,
+      documents: byRole(documents),
+    };
+    return [...(documents.length > 0 ? [own] : []), ...capabilities(folder, name)];
+  });
+}
+
+/** Keeps the value of `context:` and blanks the rest of config.yaml, so that line numbers stay true. */
+function contextOnly(text: string): string {
+  let inside = false;
+  const lines = text.split(/\r\n|\r|\n/).map((line) => {
+    if (/^\S/.test(line)) inside = line.startsWith("context:");
+    return inside && !/^context:\s*[|>][+-]?\s*$/.test(line) ? line : "";
+  });
+  return lines.join("\n");
+}
+
+function changeName(name: string): string {
+  const parts = name.replace(/^archive\//i, "").split("/");
+  // A change is sometimes nested in a second folder of its own name.
+  return (parts.length === 2 && parts[0]?.endsWith(parts[1] ?? "") ? parts.slice(0, 1) : parts).join("/");
+}
+
+export const openSpec: Layout = {
+  id: "OpenSpec",
+  markers: ["openspec"],
+  detect: (base) => (base.folder("openspec/specs") ?? base.folder("openspec/changes")) !== undefined,
+  scan(base) {
+    const home = base.folder("openspec");
+    const current = home?.folder("specs");
+    const changes = folderSpecs(home?.folder("changes"), {
+      names: CHANGE_NAMES,
+      kind: "change",
+      isSpec: (folder) => folder.folder("specs") !== undefined,
+      roleOf: (inner) => (/^specs\/.*spec\.md$/.test(inner) ? "requirements" : undefined),
+    });
+    const config = home?.read("config.yaml") ?? home?.read("config.yml");
+    const schema = /^schema:\s*["']?([\w-]+)/m.exec(config?.text ?? "")?.[1] ?? "spec-driven";
+    const project = home?.file("project.md");
+    const extras = (home?.subfolders() ?? []).filter(({ name }) => !/^(?:specs|changes|schemas)$/i.test(name));
+    return {
+      specs: [
+        ...changes.specs.map((spec) => ({ ...spec, name: changeName(spec.name) })),
+        ...(current ? capabilities(current, "") : []),
+      ],
+      loose: [
+        ...changes.loose,
+        ...asLoose([...(current?.markdown() ?? []), ...extras.flatMap((folder) => folder.allMarkdown())]),
+      ],
+      steering: present<DocumentRef>([
+        project !== undefined && { path: project, role: "charter" },
+        config && /^context:/m.test(config.text) && { path: config.path, role: "charter", extract: contextOnly },
+      ]),
+      templates: templatesIn([home?.folder(`schemas/${schema}/templates`)], (name) =>
+        name === "requirements" ? "proposal.md" : name === "subsystem" ? "spec.md" : `${name}.md`,
+      ),
+      place: placeInFolder(CHANGE_NAMES, (name) => joinPath(base.path, `openspec/changes/${slugOf(name)}`)),
+    };
+  },
+};

@@ -1,0 +1,23 @@
+import { joinPath } from "../../workspace/paths.js";
+import type { Layout } from "../model.js";
+import { folderSpecs, placeInFolder, slugOf, steeringIn, THREE_FILES, templatesIn } from "./spec-folders.js";
+
+const HOME = ".spec-workflow";
+
+export const specWorkflow: Layout = {
+  id: "spec-workflow",
+  markers: [HOME],
+  detect: (base) => base.folder(HOME) !== undefined,
+  scan(base) {
+    const inside = (path: string): ReturnType<typeof base.folder> => base.folder(`${HOME}/${path}`);
+    const active = folderSpecs(inside("specs"), { names: THREE_FILES });
+    const archived = folderSpecs(inside("archive/specs"), { names: THREE_FILES, archived: true });
+    return {
+      specs: [...active.specs, ...archived.specs],
+      loose: [...active.loose, ...archived.loose],
+      steering: steeringIn(inside("steering")),
+      templates: templatesIn([inside("user-templates"), inside("templates")], (name) => `${name}-template.md`),
+      place: placeInFolder(THREE_FILES, (name) => joinPath(base.path, `${HOME}/specs/${slugOf(name)}`)),
+    };
+  },
+};

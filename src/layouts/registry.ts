@@ -1,0 +1,16 @@
+import { backlog } from "./adapters/backlog.js";
+import { flat } from "./adapters/flat.js";
+import { gsd } from "./adapters/gsd.js";
+import { kiro } from "./adapters/kiro.js";
+import { openSpec } from "./adapters/openspec.js";
+import { specKit } from "./adapters/spec-kit.js";
+import { specWorkflow } from "./adapters/spec-workflow.js";
+import type { Layout } from "./model.js";
+
+/** Where two layouts claim a document or a name, the earlier one has it. */
+export const LAYOUTS: readonly Layout[] = [specWorkflow, kiro, specKit, gsd, openSpec, backlog, flat];
+
+/** The layout that takes any markdown file, and so yields to configured folders too. */
+export const FALLBACK_LAYOUT: Layout = flat;
+
+export const MARKERS: readonly string[] = [...new Set(LAYOUTS.flatMap((layout) => layout.markers))];

@@ -1,0 +1,77 @@
+import type { LineRange } from "../base/ranges.js";
+
+export type BlockKind = "front matter" | "heading" | "tag" | "fence" | "table" | "item" | "text" | "rule" | "comment";
+
+export interface Block extends LineRange {
+  readonly kind: BlockKind;
+}
+
+const FENCE = /^\s*(`{3,}|~{3,})(.*)$/s;
+const RULE = /^(?:[-*_] ?){3,200}$/;
+const ITEM = /^(?:[-*+]|\d{1,9}[.)])\s/;
+const TAG = /^<\/?([a-z][\w-]*)(?:\s[^<>]*)?>$/;
+const TASK_EDGE = /^\s*<\/?tasks?[\s>]/;
+
+export const HEADING = /^ {0,3}(#{1,6})\s(.*)$/s;
+
+/** The backticks or tildes with which a line opens a code fence. */
+export function fenceOpening(line: string): string | undefined {
+  const [, marker, info] = FENCE.exec(line) ?? [];
+  return info?.includes("`") ? undefined : marker;
+}
+
+export function closesFence(line: string, opening: string): boolean {
+  const [, marker, rest] = FENCE.exec(line) ?? [];
+  return marker !== undefined && marker[0] === opening[0] && marker.length >= opening.length && rest?.trim() === "";
+}
+
+/**
+ * Splits lines into blocks, in one pass. A fence opens at any indentation and an unclosed one ends with the file, as
+ * the task rule demands. Inside `<task>` elements, where fences are often unbalanced, it ends with the task.
+ */
+export function scanBlocks(lines: readonly string[], frontMatter: LineRange | undefined): Block[] {
+  const blocks: { kind: BlockKind; start: number; end: number }[] = [];
+  if (frontMatter) blocks.push({ kind: "front matter", ...frontMatter });
+  let [itemIndent, inTasks] = [0, false];
+
+  for (let index = frontMatter?.end ?? 0; index < lines.length; index++) {
+    const line = lines[index] ?? "";
+    const text = line.trim();
+    if (text === "") continue;
+    const start = index + 1;
+    const indent = line.length - line.trimStart().length;
+    const last = blocks.at(-1);
+    const follows = last?.end === index ? last.kind : undefined;
+    const opening = text[0] === "`" || text[0] === "~" ? fenceOpening(line) : undefined;
+    let kind: BlockKind | undefined;
+
+    if (opening) {
+      kind = "fence";
+      while (index + 1 < lines.length && !(inTasks && TASK_EDGE.test(lines[index + 1] ?? ""))) {
+        if (closesFence(lines[++index] ?? "", opening)) break;
+      }
+    } else if (text.startsWith("<!--")) {
+      kind = "comment";
+      while (index + 1 < lines.length && !lines[index]?.includes("-->")) index++;
+    } else if (text[0] === "#" && HEADING.test(line)) kind = "heading";
+    else if (text[0] === "<" && (TAG.test(text) || TASK_EDGE.test(text))) {
+      kind = "tag";
+      if (TASK_EDGE.test(text)) inTasks = text[1] !== "/";
+    } else if (last && follows === "text" && last.start === index && isUnderline(text, lines[index - 1] ?? "")) {
+      last.kind = "heading";
+    } else if (RULE.test(text)) kind = "rule";
+    else if (text[0] === "|") kind = follows === "table" ? undefined : "table";
+    else if (ITEM.test(text)) {
+      if (follows !== "item" || indent <= itemIndent) [kind, itemIndent] = ["item", indent];
+    } else if (follows !== "text" && (follows !== "item" || (indent === 0 && text.startsWith("**")))) kind = "text";
+
+    if (kind) blocks.push({ kind, start, end: index + 1 });
+    else if (last) last.end = index + 1;
+  }
+  return blocks;
+}
+
+/** Dashes under a sentence or a label are nearly always meant as a rule, not as a heading. */
+function isUnderline(text: string, above: string): boolean {
+  return /^={3,}$/.test(text) || (/^-{3,}$/.test(text) && /^[\p{L}\p{N}][^:.。]{0,80}$/u.test(above.trim()));
+}

@@ -1,0 +1,148 @@
+import { holds, type LineRange, lastStartingBy } from "../base/ranges.js";
+import { tokenWeight } from "../base/tokens.js";
+import { type Block, scanBlocks } from "./blocks.js";
+import { type FrontMatter, frontMatterRange, parseFrontMatter } from "./front-matter.js";
+import { ancestry, buildOutline, type Section } from "./outline.js";
+
+const LINE_END = /\r\n|\r|\n/;
+const ODD_SPACES = /[\u00a0\u2007\u202f]/g;
+
+/** One version of a markdown file. Everything is worked out on first use, and kept. */
+export class MarkdownDocument {
+  /** As written. */
+  readonly lines: readonly string[];
+  /** The same with non-breaking spaces made ordinary, for parsers. Columns are unchanged. */
+  readonly plainLines: readonly string[];
+  readonly characters: number;
+  private readonly derived = new Map<unknown, unknown>();
+
+  constructor(
+    readonly path: string,
+    text: string,
+    readonly hash = "",
+  ) {
+    const lines = text.includes("\r") ? text.split(LINE_END) : text.split("\n");
+    if (lines.at(-1) === "") lines.pop();
+    this.lines = lines;
+    this.plainLines = text.search(ODD_SPACES) < 0 ? lines : lines.map((line) => line.replace(ODD_SPACES, " "));
+    this.characters = text.length;
+  }
+
+  /** Runs a pure function of the document once. */
+  derive<T>(compute: (document: MarkdownDocument) => T): T {
+    if (!this.derived.has(compute)) this.derived.set(compute, compute(this));
+    return this.derived.get(compute) as T;
+  }
+
+  get whole(): LineRange {
+    return { start: 1, end: this.lines.length };
+  }
+
+  get frontMatter(): FrontMatter {
+    return this.derive(frontMatterOf);
+  }
+
+  get blocks(): readonly Block[] {
+    return this.derive(blocksOf);
+  }
+
+  get sections(): readonly Section[] {
+    return this.derive(sectionsOf);
+  }
+
+  /** The heading that titles the whole document, if there is one. */
+  get title(): Section | undefined {
+    return this.derive(titleOf);
+  }
+
+  /** The line as parsers should see it. */
+  line(number: number): string {
+    return this.plainLines[number - 1] ?? "";
+  }
+
+  text({ start, end }: LineRange = this.whole): string {
+    return this.lines.slice(start - 1, end).join("\n");
+  }
+
+  tokens({ start, end }: LineRange = this.whole): number {
+    const totals = this.derive(runningTokens);
+    return Math.ceil((totals[end] ?? 0) - (totals[start - 1] ?? 0));
+  }
+
+  length({ start, end }: LineRange): number {
+    const totals = this.derive(runningCharacters);
+    return (totals[end] ?? 0) - (totals[start - 1] ?? 0);
+  }
+
+  isBlank({ start, end }: LineRange): boolean {
+    for (let line = start; line <= end; line++) if (this.line(line).trim() !== "") return false;
+    return true;
+  }
+
+  /** The range without blank lines or rules at its ends. It is empty (start after end) if nothing else is in it. */
+  trim(range: LineRange): LineRange {
+    const isFiller = (line: number): boolean => this.line(line).trim() === "" || this.blockAt(line)?.kind === "rule";
+    let { start, end } = range;
+    while (start <= end && isFiller(start)) start++;
+    while (end >= start && isFiller(end)) end--;
+    return { start, end };
+  }
+
+  blockAt(line: number): Block | undefined {
+    const block = this.blocks[lastStartingBy(this.blocks, line)];
+    return block && holds(block, line) ? block : undefined;
+  }
+
+  /** The blocks in a range, cut to it. */
+  blocksIn({ start, end }: LineRange): Block[] {
+    const from = Math.max(0, lastStartingBy(this.blocks, start));
+    return this.blocks
+      .slice(from, lastStartingBy(this.blocks, end) + 1)
+      .filter((block) => block.end >= start)
+      .map((block) => ({ kind: block.kind, start: Math.max(block.start, start), end: Math.min(block.end, end) }));
+  }
+
+  /** Whether a line is prose, rather than code, a comment or front matter. */
+  isProse(line: number): boolean {
+    const kind = this.blockAt(line)?.kind;
+    return kind !== "fence" && kind !== "comment" && kind !== "front matter";
+  }
+
+  /** The innermost section that holds a line. */
+  sectionAt(line: number): Section | undefined {
+    let section = this.sections[lastStartingBy(this.sections, line)];
+    while (section && section.end < line) section = section.parent;
+    return section;
+  }
+
+  /** The titles of the sections that hold a line, without the document's own title. */
+  trailAt(line: number): string[] {
+    return ancestry(this.sectionAt(line))
+      .filter((section) => section !== this.title)
+      .map((section) => section.title);
+  }
+}
+
+const frontMatterOf = (document: MarkdownDocument): FrontMatter => parseFrontMatter(document.plainLines);
+const blocksOf = ({ plainLines }: MarkdownDocument): Block[] => scanBlocks(plainLines, frontMatterRange(plainLines));
+const sectionsOf = (document: MarkdownDocument): Section[] => buildOutline(document.plainLines, document.blocks);
+
+function titleOf({ sections }: MarkdownDocument): Section | undefined {
+  const titles = sections.filter((section) => section.level === 1 && section.depth === 0);
+  return titles.length === 1 && titles[0] === sections[0] ? titles[0] : undefined;
+}
+
+function runningTotals(lines: readonly string[], amountOf: (line: string, index: number) => number): Float64Array {
+  const totals = new Float64Array(lines.length + 1);
+  for (let index = 0; index < lines.length; index++) {
+    totals[index + 1] = (totals[index] ?? 0) + amountOf(lines[index] ?? "", index);
+  }
+  return totals;
+}
+
+// An empty line shares a token with the line end before it.
+const runningTokens = ({ lines }: MarkdownDocument): Float64Array =>
+  runningTotals(lines, (line, index) => (line !== "" ? tokenWeight(`${line}\n`) : lines[index - 1] === "" ? 0.2 : 0));
+
+const runningCharacters = ({ lines }: MarkdownDocument): Float64Array =>
+  runningTotals(lines, (line) => line.length + 1);

@@ -1,0 +1,87 @@
+import { unique } from "../base/collections.js";
+
+const PATH_RUN = /[\p{Script=Latin}\p{N}_@~$*./\\()[\]{},+-]{3,300}/gu;
+const CODE_SPAN = /`([^`\n]{2,300})`/g;
+const FILE_EXTENSION =
+  /[^./]\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|rb|php|go|rs|java|kts?|scala|swift|mm?|c|h|cc|cpp|hpp|cs|csproj|fs|dart|exs?|lua|zig|sh|ps1|sql|prisma|graphql|proto|tf|s?css|less|html|twig|erb|gd|json|ya?ml|toml|ini|xml|plist|md|txt|env)$/i;
+/** Products that are spelt like files. */
+const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|nest|express|chart|three|d3|alpine)\.js$/i;
+const SYMBOL = /\b(?:[A-Za-z][a-z\d]*(?:[A-Z]+[a-z\d]+)+[A-Z]*|[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+)\b/g;
+
+export function hasFileExtension(path: string): boolean {
+  return FILE_EXTENSION.test(path);
+}
+
+/** Drops the brackets and punctuation of the sentence around a path, and keeps those of `app/(shop)/[id]`. */
+function bare(run: string): string {
+  let path = run.replace(/^[,+]+/, "");
+  for (let before = ""; before !== path; ) {
+    before = path;
+    path = path.replace(/[.,]$|(?<![/*.])\*{1,2}$|\(\)$|\(\w*$/, "").replace(/^\*\*(?![/.])/, "");
+    if (path.startsWith("_") && path.endsWith("_")) path = path.slice(1);
+    if (/\.\w+_$|\/_$/.test(path)) path = path.slice(0, -1);
+    for (const [open, close] of ["()", "[]", "{}"] as const) {
+      const balance = path.split(open ?? "").length - path.split(close ?? "").length;
+      const wrapped = path[0] === open && path.indexOf(close ?? "") === path.length - 1;
+      if (path[0] === open && (balance > 0 || wrapped)) path = path.slice(1);
+      else if (balance < 0 && path.at(-1) === close) path = path.slice(0, -1);
+    }
+  }
+  return path.replaceAll("\\_", "_").replaceAll("\\", "/").replace(/^\.\//, "");
+}
+
+function looksLikePath(path: string, inCode: boolean): boolean {
+  if (path.startsWith("//") || PRODUCT_NAME.test(path) || !/\p{L}/u.test(path)) return false;
+  if (hasFileExtension(path)) return true;
+  // "and/or" and "input/output" are prose.
+  return path.includes("/") && (inCode || /\/\**$/.test(path) || /^(?:src|lib|app|packages)\//.test(path));
+}
+
+/** The file and folder paths that a line names, in code spans or bare, without `:line` suffixes. */
+export function pathsIn(line: string): string[] {
+  if (!/[/.\\]/.test(line)) return [];
+  const paths: string[] = [];
+  const collect = (text: string, inCode: boolean): void => {
+    for (const [run] of text.replaceAll("](", "] (").matchAll(PATH_RUN)) {
+      if (!/[/\\]|\.[A-Za-z]/.test(run)) continue;
+      for (const path of (run.includes("{") ? [run] : run.split(",")).map(bare)) {
+        if (looksLikePath(path, inCode)) paths.push(path);
+      }
+    }
+  };
+  const prose = line.replace(CODE_SPAN, (_, code: string) => {
+    // A whole span that is one path may hold spaces and letters of any script.
+    const isOnePath = /^[^\s/]+\/[^,;:<>|"'=]+$/.test(code) && /[^!-~]/.test(code) && !/\.\w+\s|\s[-./]/.test(code);
+    if (isOnePath && (hasFileExtension(code) || code.endsWith("/"))) paths.push(code);
+    else collect(code, true);
+    return " ";
+  });
+  collect(prose, false);
+  return unique(paths);
+}
+
+/** Names in camelCase, PascalCase or snake_case, and single names in code spans. */
+export function symbolsIn(line: string): string[] {
+  const text = line.replace(/\w{100,}/g, " ");
+  const quoted = [...text.matchAll(/`([A-Za-z]\w{2,})(?:\(\))?`/g)].map((match) => match[1] ?? "");
+  return unique([...(text.match(SYMBOL) ?? []), ...quoted]);
+}
+
+/** The paths that a directory tree drawn in a code fence stands for, each with the index of its line. */
+export function treePaths(lines: readonly string[]): { path: string; index: number }[] {
+  const found: { path: string; index: number }[] = [];
+  const open: { indent: number; path: string }[] = [];
+  const drawn = lines.some((line) => /[├└]─|[|`+]-- /.test(line));
+  if (!drawn && !lines.some((line) => /^\s*[\w.@/-]+\/\s*(#.*)?$/.test(line.slice(0, 300)))) return found;
+  for (const [index, line] of lines.entries()) {
+    const [, lead, name] = /^([\s│├└─|`+-]*)([\p{L}\p{N}_.@([][^\s#:;,=←]*)(?:\s|$)/u.exec(line.slice(0, 300)) ?? [];
+    if (lead === undefined || name === undefined || name.startsWith("...")) continue;
+    while ((open.at(-1)?.indent ?? -1) >= lead.length) open.pop();
+    const path = [open.at(-1)?.path, name.replace(/^\.(\/|$)|\/$/g, "")].filter(Boolean).join("/");
+    const isFile = hasFileExtension(name);
+    if (path.length > 300 || (!isFile && !name.endsWith("/") && !drawn)) continue;
+    if (!isFile) open.push({ indent: lead.length, path });
+    if (isFile || name.endsWith("/")) found.push({ path: isFile ? path : `${path}/`, index });
+  }
+  return found;
+}

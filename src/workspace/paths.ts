@@ -1,0 +1,54 @@
+import { realpathSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+
+// Project paths are relative to the root and use forward slashes. The root itself is "".
+
+export function joinPath(folder: string, name: string): string {
+  return folder === "" ? name : `${folder}/${name}`;
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** The folders above a path, nearest first, without the root. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder)) folders.push(folder);
+  return folders;
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return folder === "" || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/"));
+}
+
+export function isMarkdown(path: string): boolean {
+  return /\.md$/i.test(path);
+}
+
+export function withoutExtension(path: string): string {
+  return path.replace(/\.[^./]+$/, "");
+}
+
+/** For absolute paths in the platform's own form. */
+export function liesIn(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+export function toProjectPath(root: string, absolute: string): string {
+  return relative(root, absolute).split(sep).join("/");
+}
+
+/** The path with links resolved and its true letter case, if it exists. */
+export function tryRealPath(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}

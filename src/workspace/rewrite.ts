@@ -1,0 +1,151 @@
+import { randomBytes } from "node:crypto";
+import * as fs from "node:fs";
+import { hostname } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { causeOf, SpecbriefError, systemCode } from "../base/errors.js";
+import { shortHash } from "../base/text.js";
+import { applyEdit, type TextEdit } from "./encoding.js";
+import { sameState, tryStat } from "./stamp.js";
+import { decodeFile, readRegularFile, type Workspace } from "./workspace.js";
+
+const PATIENCE_MS = 6_000;
+/** A file that changed this recently may be halfway through an editor's save. */
+const QUIET_MS = 10;
+const ABANDONED_MS = 5_000;
+const CLAIM = /^\.specbrief-(\w+)-(\w+)-(\d+)-\w+\.tmp$/;
+
+/** Gives the edit to make to a file's text as it is now, or nothing. */
+export type Editor = (text: string) => TextEdit | undefined;
+
+const queues = new Map<string, Promise<unknown>>();
+
+/**
+ * Makes one edit to a file, atomically and under a lock. Resolves to whether it wrote.
+ *
+ * The lock is the temporary file itself. A writer creates one under a name of its own, goes on only if it sees no
+ * other, and renames it over the target. So clearing a dead writer's claim can never release a live one's: a writer
+ * whose claim was wrongly removed fails to rename it, and starts again.
+ */
+export async function rewriteFile(workspace: Workspace, path: string, editor: Editor): Promise<boolean> {
+  try {
+    const real = workspace.realFile(path);
+    const deadline = Date.now() + PATIENCE_MS;
+    const turn = (queues.get(real) ?? Promise.resolve()).then(() => keepTrying(real, path, editor, deadline));
+    const done: Promise<unknown> = turn
+      .catch(() => undefined)
+      .then(() => queues.get(real) === done && queues.delete(real));
+    queues.set(real, done);
+    return await turn;
+  } catch (error) {
+    if (error instanceof SpecbriefError) throw error;
+    const remedy = "It is unchanged. Mend that, and call again.";
+    throw new SpecbriefError("IO_ERROR", `${path} could not be written: ${causeOf(error)}. ${remedy}`);
+  }
+}
+
+async function keepTrying(real: string, path: string, editor: Editor, deadline: number): Promise<boolean> {
+  do {
+    const outcome = await attempt(real, path, editor);
+    if (outcome !== "again") return outcome === "written";
+    await sleep(2 + Math.random() * 12);
+  } while (Date.now() < deadline);
+  throw new SpecbriefError("CONFLICT", `${path} is being changed by something else. Nothing was written; call again.`);
+}
+
+async function attempt(real: string, path: string, editor: Editor): Promise<"written" | "unchanged" | "again"> {
+  // An editor that saves by rename leaves a moment with no file.
+  if (!tryStat(real)) return "again";
+  const { bytes, stats } = readRegularFile(real, path);
+  if (Math.abs(Date.now() - stats.mtimeMs) < QUIET_MS || bytes.length === 0) return "again";
+  const edited = withEdit(bytes, path, editor);
+  if (edited === bytes) return "unchanged";
+  if ((stats.mode & 0o222) === 0) {
+    throw new SpecbriefError("IO_ERROR", `${path} is read-only. It is unchanged; make it writable, and call again.`);
+  }
+  fs.accessSync(real, fs.constants.W_OK);
+
+  // Windows refuses to replace a file that is open, which gives the same protection.
+  const replaced = process.platform === "win32" ? undefined : fs.openSync(real, "r");
+  try {
+    if (!replace(real, edited, bytes, stats)) return "again";
+    return replaced !== undefined && (await rescueLateSave(real, replaced, bytes, edited)) ? "again" : "written";
+  } finally {
+    if (replaced !== undefined) fs.closeSync(replaced);
+  }
+}
+
+function withEdit(bytes: Buffer, path: string, editor: Editor): Buffer {
+  const decoded = decodeFile(bytes, path);
+  const edit = editor(decoded.text);
+  return edit ? applyEdit(bytes, decoded, edit) : bytes;
+}
+
+/** Puts `next` in place if the file still holds `expected` and no one else has the lock. */
+function replace(real: string, next: Buffer, expected: Buffer, stats: fs.Stats): boolean {
+  const [file, host] = [shortHash(basename(real)), shortHash(hostname())];
+  const name = `.specbrief-${file}-${host}-${process.pid}-${randomBytes(4).toString("hex")}.tmp`;
+  const claim = join(dirname(real), name);
+  const descriptor = fs.openSync(claim, "wx", 0o600);
+  try {
+    try {
+      if (hasRival(dirname(real), name, file, host)) return false;
+      fs.writeFileSync(descriptor, next);
+      keepOwner(descriptor, stats);
+      fs.fchmodSync(descriptor, stats.mode & 0o7777);
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    if (!fs.readFileSync(real).equals(expected) || !sameState(stats, fs.statSync(real))) return false;
+    fs.renameSync(claim, real);
+    return true;
+  } catch (error) {
+    const code = systemCode(error);
+    if (code === "ENOENT" || (process.platform === "win32" && (code === "EPERM" || code === "EBUSY"))) return false;
+    throw error;
+  } finally {
+    fs.rmSync(claim, { force: true });
+  }
+}
+
+/** An editor that opened the file just before the rename writes into the replaced one. Its save is put back. */
+async function rescueLateSave(real: string, replaced: number, before: Buffer, ours: Buffer): Promise<boolean> {
+  await sleep(QUIET_MS);
+  const lateBytes = (): Buffer => {
+    const bytes = Buffer.alloc(fs.fstatSync(replaced).size);
+    return bytes.subarray(0, fs.readSync(replaced, bytes, 0, bytes.length, 0));
+  };
+  if (lateBytes().equals(before)) return false;
+  await sleep(QUIET_MS * 5);
+  const saved = lateBytes();
+  if (saved.length > 0) replace(real, saved, ours, fs.statSync(real));
+  return true;
+}
+
+function hasRival(folder: string, own: string, file: string, host: string): boolean {
+  return fs.readdirSync(folder).some((name) => {
+    const [, claimedFile, claimHost, pid] = CLAIM.exec(name) ?? [];
+    if (name === own || claimedFile !== file) return false;
+    const age = Math.abs(Date.now() - (tryStat(join(folder, name))?.mtimeMs ?? 0));
+    if (age < ABANDONED_MS && (claimHost !== host || isRunning(Number(pid)))) return true;
+    fs.rmSync(join(folder, name), { force: true });
+    return false;
+  });
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) === "EPERM";
+  }
+}
+
+function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {
+  try {
+    fs.fchownSync(descriptor, process.getuid?.() === 0 ? uid : -1, gid);
+  } catch {
+    // Only root may give a file away, and some file systems have no owners.
+  }
+}

@@ -1,0 +1,100 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { causeOf, SpecbriefError } from "../base/errors.js";
+import { LIMITS } from "../base/limits.js";
+import { shortHash } from "../base/text.js";
+import { type DecodedText, decode } from "./encoding.js";
+import { isMarkdown, liesIn, toProjectPath, tryRealPath } from "./paths.js";
+import { type Stamp, stampOf, tryStat } from "./stamp.js";
+
+export interface FileText extends DecodedText {
+  readonly hash: string;
+  readonly stamp: Stamp;
+}
+
+/** A project's folder on disk. Reads stay inside it, or inside the folders that the user allowed. */
+export class Workspace {
+  /** `root` and `allowed` are real, absolute paths. */
+  constructor(
+    readonly root: string,
+    readonly allowed: readonly string[] = [],
+  ) {}
+
+  absolute(path: string): string {
+    return path.startsWith("..") ? resolve(this.root, path) : this.root + sep + path;
+  }
+
+  stat(path: string): Stats | undefined {
+    return tryStat(this.absolute(path));
+  }
+
+  permits(realPath: string): boolean {
+    return liesIn(this.root, realPath) || this.allowed.some((folder) => liesIn(folder, realPath));
+  }
+
+  /** A caller's path, absolute or relative and with either slash, as a project path. It need not exist. */
+  projectPath(given: string): string {
+    const absolute = resolve(this.root, given.replaceAll("\\", "/"));
+    return toProjectPath(this.root, liesIn(this.root, absolute) ? absolute : nearestRealPath(absolute));
+  }
+
+  /** Like `projectPath`, but refuses a path that leaves the project. */
+  confinedPath(given: string): string {
+    const path = this.projectPath(given);
+    if (this.permits(resolve(this.root, path))) return path;
+    throw new SpecbriefError("OUTSIDE_ROOT", `${given} is outside the project ${this.root}. Give a path inside it.`);
+  }
+
+  /** Where a file really is. Refuses a link that leaves the project, or that passes another file off as markdown. */
+  realFile(path: string): string {
+    const real = realpathSync.native(this.absolute(path));
+    if (!this.permits(real)) throw new SpecbriefError("OUTSIDE_ROOT", `${path}: ${LEAVES_PROJECT}`);
+    if (isMarkdown(path) && !isMarkdown(real)) throw new SpecbriefError("OUTSIDE_ROOT", `${path}: ${NOT_MARKDOWN}`);
+    return real;
+  }
+
+  read(path: string): FileText {
+    try {
+      const { bytes, stats } = readRegularFile(this.realFile(path), path);
+      return { ...decodeFile(bytes, path), hash: shortHash(bytes), stamp: stampOf(stats) };
+    } catch (error) {
+      if (error instanceof SpecbriefError) throw error;
+      throw new SpecbriefError(
+        "IO_ERROR",
+        `${path}: cannot be read: ${causeOf(error)}. Check the file and its access.`,
+      );
+    }
+  }
+}
+
+export const LEAVES_PROJECT = "leads outside the project. Start specbrief with --allow DIR to serve it.";
+export const NOT_MARKDOWN = "links to a file that is not markdown. Link to a .md file or a folder.";
+export const NOT_A_FILE = "is not a regular file. Replace it with one.";
+
+/** Resolves links in the part of a path that exists, as macOS needs for anything under /tmp or /var. */
+function nearestRealPath(path: string): string {
+  const parent = dirname(path);
+  return tryRealPath(path) ?? (parent === path ? path : join(nearestRealPath(parent), basename(path)));
+}
+
+export function readRegularFile(realPath: string, name: string): { bytes: Buffer; stats: Stats } {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer.
+  const descriptor = openSync(realPath, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new SpecbriefError("IO_ERROR", `${name}: ${NOT_A_FILE}`);
+    if (stats.size > LIMITS.fileBytes) {
+      const megabytes = (stats.size / 1024 / 1024).toFixed(1);
+      throw new SpecbriefError("TOO_LARGE", `${name}: ${megabytes} MB is over the limit of 5 MB a file. Split it.`);
+    }
+    return { bytes: readFileSync(descriptor), stats };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function decodeFile(bytes: Buffer, name: string): DecodedText {
+  const decoded = decode(bytes);
+  if (decoded) return decoded;
+  throw new SpecbriefError("IO_ERROR", `${name}: is binary, or UTF-16 without a byte order mark. Save it as UTF-8.`);
+}
