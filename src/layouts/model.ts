@@ -114,6 +114,8 @@ export interface Contents {
   readonly templates?: Partial<Record<TemplateName, string>>;
   /** Where a document goes, for a spec that exists or for a new name. */
   readonly place?: (role: CoreRole, spec: SpecSource | string) => string;
+  /** How the layout wants a new document written, where the built-in template does not say it. */
+  readonly conventions?: Partial<Record<CoreRole, string>>;
   /** The number of the spec that the layout's state names as current. */
   readonly current?: (read: Reader) => string | undefined;
 }
@@ -202,6 +204,7 @@ export interface TaskFormat {
   readonly plan?: {
     /** What must be true once it is done. */
     outcomes(document: MarkdownDocument): LineRange[];
+    dependencies(document: MarkdownDocument): Dependency[];
     /** The paths that it says to read first. */
     includes(document: MarkdownDocument): string[];
   };

@@ -20,6 +20,7 @@ export interface ProjectView {
   /** Like `read`, but throws what went wrong. */
   require(ref: DocumentRef): MarkdownDocument;
   facet<T>(ref: DocumentRef, facet: Facet<T>): T | undefined;
+  hashOf(ref: DocumentRef): string | undefined;
   /** Works a facet out for many documents, and lets other calls run meanwhile. */
   prepare<T>(refs: readonly DocumentRef[], facet: Facet<T>): Promise<void>;
   tasks(spec: Spec): readonly Task[];

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { SpecbriefError, systemCode } from "../base/errors.js";
+import { causeOf, SpecbriefError, systemCode } from "../base/errors.js";
 import { clip } from "../base/text.js";
 
 const TIMEOUT_MS = 4_000;
@@ -23,6 +23,11 @@ export interface GitOptions {
   /** Exit status 1 is an answer, not a failure. */
   readonly mayFindNothing?: boolean;
   readonly timeoutMs?: number;
+}
+
+/** The warning for an answer that does without git. */
+export function withoutGit(error: unknown): string {
+  return `git's history is left out: ${causeOf(error)}.`;
 }
 
 function environment(settings: Record<string, string>): NodeJS.ProcessEnv {

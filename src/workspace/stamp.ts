@@ -30,7 +30,7 @@ export function tryStat(path: string): Stats | undefined {
   }
 }
 
-export function stillHolds(stamp: Stamp | undefined, stats: Stats | undefined): boolean {
+export function stillHolds(stamp: Stamp | undefined, stats: Omit<Stamp, "settled"> | undefined): boolean {
   return stamp?.settled === true && stats !== undefined && sameState(stamp, stats);
 }
 

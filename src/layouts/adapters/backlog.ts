@@ -1,10 +1,13 @@
+import { largest } from "../../base/collections.js";
 import { baseName } from "../../workspace/paths.js";
 import type { Folder } from "../../workspace/scan.js";
 import type { DocumentRef, Layout } from "../model.js";
 import { TASK_FILE_NAME, taskFileFormat } from "../tasks/task-file.js";
-import { asLoose } from "./spec-folders.js";
+import { asLoose, slugOf } from "./spec-folders.js";
 
 const HOME = "backlog";
+const ONE_FILE =
+  "A Backlog.md task is one file: front matter (id, title, status), then Description, Acceptance Criteria and Implementation Plan.";
 
 /** Each task folder, and whether it is archived. */
 const TASK_FOLDERS = { tasks: false, drafts: false, completed: true, "archive/tasks": true, "archive/drafts": true };
@@ -35,6 +38,13 @@ export const backlog: Layout = {
     const documents = files.filter((ref) => ref.taskFormat);
     return {
       specs: [{ name: HOME, path: home?.path ?? HOME, kind: "feature", listed: false, finished: true, documents }],
+      place(_role, spec) {
+        const names = documents.map(({ path }) => baseName(path)).filter((name) => !name.startsWith("draft"));
+        const number = largest(names, (name) => Number(/\d+/.exec(name)?.[0])) + 1;
+        const title = slugOf(typeof spec === "string" ? spec.replaceAll("/", " ") : "new task");
+        return `${home?.path}/tasks/${names[0]?.split("-")[0] ?? "task"}-${number} - ${title}.md`;
+      },
+      conventions: { requirements: ONE_FILE, design: ONE_FILE, tasks: ONE_FILE },
       steering: [...filesIn("docs"), ...filesIn("decisions")].map((path) => ({ path, role: "steering" })),
       loose: [...files.filter((ref) => !ref.taskFormat), ...asLoose(filesIn("milestones"))],
     };

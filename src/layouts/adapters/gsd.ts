@@ -201,6 +201,10 @@ function scanHome(home: Folder): Contents {
       ...looseArchived,
     ],
     place: placeFor(home, specs),
+    conventions: {
+      tasks:
+        "A GSD plan does not use checkboxes: give it front matter (wave, depends_on, files_modified, requirements, must_haves), an <objective>, and up to three <task> elements, each with <name>, <files>, <action>, <verify> and <done>.",
+    },
     current: (read) => (state ? read(state)?.derive(statedPhase) : undefined),
   };
 }

@@ -83,6 +83,10 @@ export const openSpec: Layout = {
       templates: templatesIn([home?.folder(`schemas/${schema}/templates`)], (name) =>
         name === "requirements" ? "proposal.md" : name === "subsystem" ? "spec.md" : `${name}.md`,
       ),
+      conventions: {
+        requirements:
+          "In OpenSpec the proposal says why and what changes. The requirements go beside it in specs/CAPABILITY/spec.md, as `### Requirement: NAME` with `#### Scenario:` blocks under `## ADDED Requirements`.",
+      },
       place: placeInFolder(CHANGE_NAMES, (name) => joinPath(base.path, `openspec/changes/${slugOf(name)}`)),
     };
   },

@@ -43,7 +43,7 @@ function dependencyOn(text: string, ownPlan: string): Dependency[] {
   return [{ text, key: `plan ${withoutPadding(id)}`, spec: phase }];
 }
 
-export function planDependencies(document: MarkdownDocument): Dependency[] {
+function planDependencies(document: MarkdownDocument): Dependency[] {
   const written = asList(field(document.frontMatter.fields, "depends_on"));
   return written.slice(0, 200).flatMap((text) => dependencyOn(detached(text), planId(document.path)));
 }
@@ -125,6 +125,7 @@ export const PLAN: TaskFormat = {
   id: "plan",
   plan: {
     includes,
+    dependencies: planDependencies,
     outcomes(document) {
       const stated = [
         ...frontMatterKey(document, /^must[-_]haves:/),

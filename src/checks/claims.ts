@@ -1,0 +1,115 @@
+import { getOrAdd, largest, sum } from "../base/collections.js";
+import type { Role, Spec } from "../layouts/model.js";
+import type { ProjectView } from "../layouts/project-view.js";
+import { hasFileExtension } from "../markdown/mentions.js";
+import { baseName, folderOf, foldersAbove, isMarkdown, isWithin, joinPath } from "../workspace/paths.js";
+import { isTest } from "../workspace/source-files.js";
+import { MENTIONS } from "./mentions.js";
+import type { SourceTree } from "./source-tree.js";
+
+const ROLE_WEIGHTS: Partial<Record<Role, number>> = { other: 0.3, reference: 0.6 };
+const SYMBOL_WEIGHT = 0.7;
+/** A name that fits more places than this says nothing about any. */
+const MAX_READINGS = 12;
+
+export interface FileClaim {
+  weight: number;
+  /** The path or name as the spec writes it. */
+  readonly cited: string;
+  readonly byPath: boolean;
+}
+
+/** What one spec says of a project's files. */
+export interface Claims {
+  readonly spec: Spec;
+  readonly files: Map<string, FileClaim>;
+  /** The folders that it names as such. */
+  readonly folders: Map<string, number>;
+  /** For each folder, the weight of all that it names in or below it. */
+  readonly mass: Map<string, number>;
+  readonly totalMass: number;
+}
+
+interface Reading {
+  readonly cited: string;
+  readonly places: string[];
+  readonly weight: number;
+  readonly byPath: boolean;
+}
+
+/** A mention counts for less each time that it is repeated. */
+export const dampened = (weight: number): number => (weight <= 1 ? weight : 1 + Math.log(weight));
+
+function placesOf(tree: SourceTree, base: string, cited: string): string[] {
+  const path = cited.replace(/(?:^|\/)[^/]*\*.*$/, "/");
+  if (path === "/" || isMarkdown(path)) return [];
+  const found = base ? tree.resolve(joinPath(base, path)) : [];
+  const places = found.length > 0 ? found : tree.resolve(path);
+  if (places.length > 0 || !/^[\p{L}\p{N}_.][^.].*\//u.test(path)) return places;
+  // A file that is yet to be written goes into a folder that may exist.
+  const parents = hasFileExtension(path) ? tree.resolve(`${folderOf(path)}/`) : [];
+  return parents.length === 1
+    ? parents.map((folder) => `${folder}/${baseName(path)}`)
+    : [joinPath(base, path.replace(/\/$/, ""))];
+}
+
+function readingsOf(view: ProjectView, tree: SourceTree, spec: Spec): Reading[] {
+  return spec.documents.flatMap((ref) => {
+    const { paths = [], symbols = [] } = view.facet(ref, MENTIONS) ?? {};
+    const scale = ROLE_WEIGHTS[ref.role] ?? 1;
+    return [
+      ...paths.map(({ text, weight }) => ({
+        cited: text,
+        places: placesOf(tree, spec.home.base, text),
+        weight: weight * scale,
+        byPath: true,
+      })),
+      ...symbols.map(({ text, weight }) => {
+        // A plain word in backticks is as often a value or an option as a module.
+        const certainty = /^[a-z]+$/.test(text) ? 0.3 : 1;
+        return {
+          cited: text,
+          places: tree.definers(text),
+          weight: weight * scale * SYMBOL_WEIGHT * certainty,
+          byPath: false,
+        };
+      }),
+    ].filter(({ places }) => places.length > 0);
+  });
+}
+
+export function claimsOf(view: ProjectView, tree: SourceTree, spec: Spec): Claims {
+  const readings = readingsOf(view, tree, spec);
+  const certain = new Map<string, number>();
+  for (const { places, weight } of readings) {
+    const [place = ""] = places;
+    if (places.length > 1) continue;
+    for (const folder of [place, ...foldersAbove(place)])
+      certain.set(folder, (certain.get(folder) ?? 0) + dampened(weight));
+  }
+  // `src/index.ts` means the one in the package that the spec's other paths are in.
+  const familiarity = (place: string): number => sum(foldersAbove(place), (folder) => certain.get(folder) ?? 0);
+
+  const [files, folders] = [new Map<string, FileClaim>(), new Map<string, number>()];
+  for (const { cited, places, weight, byPath } of readings) {
+    const best = places.length > 1 ? largest(places, familiarity) : 0;
+    const meant = best > 0 ? places.filter((place) => familiarity(place) === best) : places;
+    for (const place of meant.length <= MAX_READINGS ? meant : []) {
+      if (view.inventory.folders.some((folder) => folder !== "" && isWithin(folder, place))) continue;
+      const share = weight / meant.length;
+      if (tree.hasFolder(place) || (byPath && /[/*]$/.test(cited)))
+        folders.set(place, (folders.get(place) ?? 0) + share);
+      else getOrAdd(files, place, () => ({ weight: 0, cited, byPath })).weight += share;
+    }
+  }
+
+  const mass = new Map<string, number>();
+  let totalMass = 0;
+  const spread = (places: readonly string[], amount: number): void => {
+    totalMass += amount;
+    for (const folder of places) mass.set(folder, (mass.get(folder) ?? 0) + amount);
+  };
+  for (const [path, { weight }] of files) spread(foldersAbove(path), dampened(weight) * (isTest(path) ? 0.3 : 1));
+  for (const [path, weight] of folders) spread([path, ...foldersAbove(path)], dampened(weight));
+  return { spec, files, folders, mass, totalMass };
+}

@@ -1,0 +1,208 @@
+import { getOrAdd, sum, unique } from "../base/collections.js";
+import { kindOf } from "../layouts/facts.js";
+import type { Spec } from "../layouts/model.js";
+import { matchSpecs } from "../layouts/names.js";
+import type { ProjectView } from "../layouts/project-view.js";
+import { type Terms, termsOf } from "../search/relevance.js";
+import { baseName, foldersAbove, isMarkdown, withoutExtension } from "../workspace/paths.js";
+import { type Claims, claimsOf, dampened } from "./claims.js";
+import { MENTIONS } from "./mentions.js";
+import { type Route, statedRoutes } from "./routing.js";
+import { nameKey, type SourceTree } from "./source-tree.js";
+
+/** Folders that hold a project's code as a whole, and so are no one spec's. */
+const CONTAINER =
+  /^(?:src|source|sources|lib|libs|app|apps|packages|pkg|internal|crates|modules|main|java|kotlin|com|org|tests?|backend|frontend)$/i;
+const GENERIC_NAME = termsOf(
+  "spec specs system subsystem module layer service add fix update feature core index contract",
+);
+const MIN_SCORE = 0.3;
+/** A spec under this share of the best one's score only mentions the file in passing. */
+const MIN_SHARE = 0.25;
+
+export interface Governor {
+  readonly spec: Spec;
+  readonly reason: string;
+  readonly score: number;
+  /** `stated` by a rule, `cited` by path or name, `inferred` from its folder, or a `contract` of a governing spec. */
+  readonly basis: "stated" | "cited" | "inferred" | "contract";
+}
+
+interface Evidence {
+  readonly score: number;
+  readonly reason: string;
+}
+
+/** Which specs govern which source files. */
+export class Governance {
+  private readonly totalMass = new Map<string, number>();
+  private readonly folderEvidence = new Map<string, Evidence[]>();
+  private readonly names: Terms[];
+  private readonly bounded: ReadonlySet<Spec>;
+  private contracts?: { spec: Spec; parties: Spec[] }[];
+
+  private constructor(
+    private readonly view: ProjectView,
+    private readonly tree: SourceTree,
+    private readonly claims: readonly Claims[],
+    private readonly routes: readonly Route[],
+  ) {
+    for (const { mass } of claims)
+      for (const [folder, amount] of mass) this.totalMass.set(folder, (this.totalMass.get(folder) ?? 0) + amount);
+    this.names = claims.map(
+      ({ spec }) =>
+        new Map([...termsOf(baseName(spec.name).replace(/[-_]/g, " "))].filter(([term]) => !GENERIC_NAME.has(term))),
+    );
+    this.bounded = new Set(routes.filter(({ tier }) => tier === 0).map(({ spec }) => spec));
+  }
+
+  static async among(view: ProjectView, tree: SourceTree, specs: readonly Spec[]): Promise<Governance> {
+    const claims: Claims[] = [];
+    for (const spec of specs) {
+      await view.breathe();
+      claims.push(claimsOf(view, tree, spec));
+    }
+    return new Governance(
+      view,
+      tree,
+      claims,
+      statedRoutes(view, specs).filter(({ spec }) => specs.includes(spec)),
+    );
+  }
+
+  /** Best first. */
+  governorsOf(path: string): Governor[] {
+    const stated = this.stated(path);
+    return stated.length > 0 ? stated : this.inferred(path);
+  }
+
+  /** The same, then the contracts to which one of them is a party. */
+  withContracts(path: string): Governor[] {
+    const governors = this.governorsOf(path);
+    this.contracts ??= this.claims
+      .filter(({ spec }) => kindOf(this.view, spec) === "contract")
+      .map(({ spec }) => ({ spec, parties: this.partiesOf(spec) }));
+    const contracts = this.contracts.flatMap(({ spec, parties }): Governor[] => {
+      const party = governors.find((governor) => parties.includes(governor.spec));
+      const isNew = party && !governors.some((governor) => governor.spec === spec);
+      return isNew ? [{ spec, reason: `a contract with ${party.spec.name}`, score: 0, basis: "contract" }] : [];
+    });
+    return [...governors, ...contracts];
+  }
+
+  private stated(path: string): Governor[] {
+    const matching = this.routes.filter((route) => route.matches(path));
+    const precision = ({ pattern }: Route): number => pattern.replace(/[*?]|\{[^{}]*\}/g, "").length;
+    const winning = matching
+      .filter(({ tier }) => tier === matching[0]?.tier)
+      .sort((a, b) => precision(b) - precision(a));
+    return winning
+      .filter((route, index) => winning.findIndex(({ spec }) => spec === route.spec) === index)
+      .map(({ spec, pattern, source }) => ({ spec, reason: `${pattern} in ${source}`, score: 1, basis: "stated" }));
+  }
+
+  private inferred(path: string): Governor[] {
+    const folders = foldersAbove(path);
+    const byFolder = getOrAdd(this.folderEvidence, folders[0] ?? "", () =>
+      this.claims.map((claims, index) => this.evidenceFor(folders, claims, index)),
+    );
+    const fileTerms = termsOf(withoutExtension(baseName(path)));
+    const found = this.claims.flatMap((claims, index): Governor[] => {
+      const { spec } = claims;
+      const own = claims.files.get(path);
+      const cited = own && {
+        score: (own.byPath ? 0.7 : 0.6) * dampened(own.weight),
+        reason: own.byPath ? `cites ${own.cited}` : `names ${own.cited}`,
+      };
+      const named = { score: 0.6 * shareOf(this.names[index], fileTerms) ** 2, reason: "its name matches the file's" };
+      // A spec that states what it covers claims nothing else by inference.
+      const evidence = [cited, ...(this.bounded.has(spec) ? [] : [byFolder[index], named])].filter(
+        (each) => each !== undefined,
+      );
+      const score = sum(evidence, (each) => each.score) * (spec.archived ? 0.5 : 1);
+      const reasons = evidence.filter((each) => each === cited || each.score >= score / 4).map(({ reason }) => reason);
+      return score >= MIN_SCORE
+        ? [{ spec, score, reason: reasons.join("; "), basis: cited ? "cited" : "inferred" }]
+        : [];
+    });
+    found.sort((a, b) => b.score - a.score);
+    return found.filter(({ score, basis }) => score >= (found[0]?.score ?? 0) * MIN_SHARE || basis === "cited");
+  }
+
+  /** How far a spec is about these folders, which run from a file's own outward. */
+  private evidenceFor(folders: readonly string[], claims: Claims, index: number): Evidence {
+    let [total, best] = [0, { score: 0, reason: "" }];
+    const add = (score: number, reason: string): void => {
+      total += score;
+      if (score > best.score) best = { score, reason };
+    };
+    let [nearness, bestName] = [1, { score: 0, reason: "" }];
+    for (const [distance, folder] of folders.entries()) {
+      const [mass, named] = [claims.mass.get(folder) ?? 0, claims.folders.get(folder) ?? 0];
+      if (this.isContainer(folder)) {
+        // In a project of one spec, all of `src/` may be its subject.
+        if (named > 0 && mass >= (this.totalMass.get(folder) ?? 0) * 0.9)
+          add(0.35 * nearness * Math.min(1, named), `cites ${folder}/`);
+        break;
+      }
+      const likeness = shareOf(this.names[index], termsOf(baseName(folder)));
+      const precision = shareOf(termsOf(baseName(folder).replace(/[-_]/g, " ")), this.names[index]);
+      const nameScore = 1.2 * likeness * (0.5 + precision / 2) * 0.9 ** distance;
+      if (nameScore > bestName.score) bestName = { score: nameScore, reason: `its name matches ${folder}/` };
+      if (mass > 0) {
+        const [share, focus] = [mass / (this.totalMass.get(folder) ?? mass), mass / claims.totalMass];
+        // One file named in a neighbouring folder says little about a large tree.
+        const reach =
+          distance === 0 || named > 0 ? 1 : Math.min(1, mass / (2 + 1.5 * Math.sqrt(this.tree.codeIn(folder)))) ** 2;
+        const score =
+          (1.2 * share * focus ** 0.35 + 0.5 * Math.min(1.5, dampened(named)) * focus ** 0.25) * reach * nearness;
+        add(score, named > 0 ? `cites ${folder}/` : `cites other code in ${folder}/`);
+      }
+      if (this.totalMass.has(folder)) nearness *= 0.6;
+    }
+    add(bestName.score, bestName.reason);
+    return { score: total, reason: best.reason };
+  }
+
+  private isContainer(folder: string): boolean {
+    const isMostCode = this.tree.code.length > 30 && this.tree.codeIn(folder) > this.tree.code.length * 0.7;
+    return isMostCode || folder.split("/").every((name) => CONTAINER.test(name));
+  }
+
+  /** From its front matter, else the specs that its name, its links or its title name. */
+  private partiesOf(contract: Spec): Spec[] {
+    const { view } = this;
+    const mentions = contract.documents.flatMap((ref) => view.facet(ref, MENTIONS) ?? []);
+    const stated = mentions.flatMap(({ parties }) => parties).flatMap((name) => matchSpecs(view.inventory, name));
+    if (stated.length > 0) return stated;
+    const linked = mentions
+      .flatMap(({ paths }) => paths.filter(({ text }) => isMarkdown(text)))
+      .flatMap(({ text }) => matchSpecs(view.inventory, text.replace(/^(?:\.\.\/)+/, "")));
+    const title = contract.documents.slice(0, 1).map((ref) => view.read(ref)?.title?.title ?? "");
+    const words = termsOf(`${contract.name} ${title}`.replace(/[-_]/g, " "));
+    const byName = this.claims.filter(
+      ({ spec }, index) => shareOf(this.names[index], words) === 1 && nameKey(spec.name) !== nameKey(contract.name),
+    );
+    const byCode = [...(this.claims.find(({ spec }) => spec === contract)?.files.keys() ?? [])]
+      .slice(0, 50)
+      .flatMap((path) => this.governorsOf(path).find(({ spec }) => spec !== contract) ?? []);
+    const named = [...linked, ...byName.map(({ spec }) => spec)];
+    return unique([...named, ...(unique(named).length < 2 ? byCode.map(({ spec }) => spec) : [])]).filter(
+      (spec) => spec !== contract,
+    );
+  }
+}
+
+/** The share of `terms` that `within` holds. */
+function shareOf(terms: Terms | undefined, within: Terms | undefined): number {
+  return terms?.size && within ? [...terms.keys()].filter((term) => within.has(term)).length / terms.size : 0;
+}
+
+export async function projectGovernance(view: ProjectView, tree: SourceTree, archived = false): Promise<Governance> {
+  const specs = view.inventory.specs.filter((spec) => spec.listed !== false && (archived || !spec.archived));
+  await view.prepare(
+    specs.flatMap((spec) => spec.documents),
+    MENTIONS,
+  );
+  return Governance.among(view, tree, specs);
+}

@@ -1,0 +1,90 @@
+import { groupBy, sum } from "../base/collections.js";
+import type { DocumentRef, SizeLimit, Spec } from "../layouts/model.js";
+import type { ProjectView } from "../layouts/project-view.js";
+import { TASK_ENTRIES } from "../layouts/tasks/resolve.js";
+import { folderOf } from "../workspace/paths.js";
+import type { Observation } from "./finding.js";
+
+const SPEC_KB = 100;
+const STEERING_KB = 200;
+
+const kilobytes = (view: ProjectView, refs: readonly DocumentRef[]): number =>
+  sum(refs, ({ path }) => view.workspace.stat(path)?.size ?? 0) / 1024;
+
+/** Nobody will shorten a plan that has been carried out. */
+const isOver = (ref: DocumentRef, spec: Spec | undefined): boolean =>
+  ref.taskStatus === "done" || spec?.finished === true;
+
+/** The limits that layouts set on single documents. */
+export function documentSizes(view: ProjectView, refs: readonly DocumentRef[]): Observation[] {
+  const mostOf = ({ name, most }: SizeLimit): number => view.inventory.config.limits[name] ?? most;
+  const found: Observation[] = [];
+  const limited = refs.filter((ref) => ref.lineLimit);
+  for (const group of groupBy(limited, (ref) => (ref.lineLimit?.shared ? ref.lineLimit : ref)).values()) {
+    const [ref] = group;
+    const lines = sum(group, (each) => view.read(each)?.lines.length ?? 0);
+    if (!ref?.lineLimit || lines <= mostOf(ref.lineLimit)) continue;
+    const spec = view.inventory.owners.get(ref);
+    const file = ref.lineLimit.shared ? folderOf(ref.path) : ref.path;
+    const message = `${lines} lines, over the limit of ${mostOf(ref.lineLimit)}.`;
+    found.push({
+      rule: "too-long",
+      spec: spec?.name,
+      file,
+      message,
+      fix: ref.lineLimit.remedy,
+      minor: isOver(ref, spec),
+    });
+  }
+  for (const ref of refs) {
+    const tasks = ref.taskLimit ? (view.facet(ref, TASK_ENTRIES) ?? []) : [];
+    if (!ref.taskLimit || tasks.length <= mostOf(ref.taskLimit)) continue;
+    const spec = view.inventory.owners.get(ref);
+    const message = `${tasks.length} tasks, over the limit of ${mostOf(ref.taskLimit)}.`;
+    found.push({
+      rule: "too-many-tasks",
+      spec: spec?.name,
+      file: ref.path,
+      line: tasks[0]?.start,
+      message,
+      fix: ref.taskLimit.remedy,
+      minor: isOver(ref, spec),
+    });
+  }
+  return found;
+}
+
+export function specSize(view: ProjectView, spec: Spec): Observation[] {
+  const most = view.inventory.config.limits.specKB ?? SPEC_KB;
+  const size = kilobytes(
+    view,
+    spec.documents.filter(({ role, lineLimit }) => role !== "other" && !lineLimit),
+  );
+  if (size <= most || spec.listed === false) return [];
+  const fix = "Split it into smaller specs, or archive what is finished.";
+  return [
+    {
+      rule: "too-long",
+      spec: spec.name,
+      file: spec.path,
+      message: `${Math.ceil(size)} KB, over the limit of ${most} KB a spec.`,
+      fix,
+    },
+  ];
+}
+
+export function steeringSize(view: ProjectView): Observation[] {
+  const { steering, config } = view.inventory;
+  const [size, most] = [kilobytes(view, steering), config.limits.steeringKB ?? STEERING_KB];
+  const [largest] = steering.toSorted((a, b) => kilobytes(view, [b]) - kilobytes(view, [a]));
+  if (size <= most || !largest) return [];
+  const message = `Steering totals ${Math.ceil(size)} KB, over the limit of ${most} KB. This is its largest file.`;
+  return [
+    {
+      rule: "too-long",
+      file: largest.path,
+      message,
+      fix: "Move what concerns one subsystem into that spec, and archive what no longer holds.",
+    },
+  ];
+}

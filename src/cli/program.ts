@@ -1,0 +1,1 @@
+export async function runCommandLine(_args: string[]): Promise<void> {}

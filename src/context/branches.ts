@@ -1,0 +1,56 @@
+import { getOrAdd, largest, present, unique } from "../base/collections.js";
+import type { Inventory } from "../layouts/inventory.js";
+import type { Spec, Task } from "../layouts/model.js";
+import { baseName } from "../workspace/paths.js";
+
+const dashed = (name: string): string => `-${name.toLowerCase().replace(/[^\p{L}\p{N}.]+/gu, "-")}-`;
+
+const namedSpecs = new WeakMap<Inventory, Map<string, Spec[]>>();
+
+/** How much of a branch's name is the spec's name, its name without the number, or its number. */
+function fitOf(branch: string, spec: Spec): number {
+  const name = baseName(spec.name);
+  const slug = name.replace(/^[\d.-]+-/, "");
+  const found = [spec.name, name, ...(slug.length > 3 ? [slug] : [])]
+    .map(dashed)
+    .find((each) => dashed(branch).includes(each));
+  const number = /(?:^|\/)(?:phase-(\d[\d.]*)|(\d{3}))(?:-|$)/i.exec(branch);
+  const hasNumber =
+    number &&
+    spec.number !== undefined &&
+    (number[1] !== undefined || spec.branch !== undefined) &&
+    (number[1] ?? number[2])?.replace(/^0+(?=\d)/, "") === spec.number;
+  return (found?.length ?? 0) + Number(hasNumber === true);
+}
+
+/** `auth-v2` names the spec `auth-v2` and not `auth`, where both exist. */
+export function specsNamedBy(inventory: Inventory, branch: string): Spec[] {
+  return getOrAdd(
+    getOrAdd(namedSpecs, inventory, () => new Map()),
+    branch,
+    () => {
+      const fits = inventory.specs.map((spec) => ({ spec, fit: spec.listed === false ? 0 : fitOf(branch, spec) }));
+      const best = largest(fits, ({ fit }) => fit);
+      return fits.filter(({ fit }) => fit > 0 && fit === best).map(({ spec }) => spec);
+    },
+  );
+}
+
+/** Matches the task's id as a whole word: `T012`, `task-12`, or a bare number after the word "task". */
+export function idPattern({ entry, localId }: Task): RegExp {
+  const id = (entry.id ?? localId).replace(/[^\w-]/g, "\\$&");
+  return new RegExp(
+    `${/^[A-Za-z]/.test(id) ? "(?<![A-Za-z\\d])" : "(?:\\btasks?[-_/ #]{0,2}|#(?=\\d+\\.\\d))"}${id}(?![A-Za-z\\d]|\\.\\d)`,
+    "i",
+  );
+}
+
+/** Its front matter's, its feature branch, and those of `existing` that are named after its spec or its id. */
+export function branchesOf(inventory: Inventory, task: Task, existing: readonly string[]): string[] {
+  const named = existing.filter((branch) => {
+    const specs = specsNamedBy(inventory, branch);
+    if (specs.length > 0 && task.spec.listed !== false) return specs.includes(task.spec);
+    return branch.toLowerCase().includes((task.entry.id ?? task.localId).toLowerCase()) && idPattern(task).test(branch);
+  });
+  return unique(present([...(task.entry.branches ?? []), task.spec.branch, ...named]));
+}

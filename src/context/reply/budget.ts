@@ -1,0 +1,56 @@
+import { LIMITS } from "../../base/limits.js";
+import type { LineRange } from "../../base/ranges.js";
+import { tokenWeight } from "../../base/tokens.js";
+import type { MarkdownDocument } from "../../markdown/document.js";
+
+/** Leaves room under the character ceiling for warnings and tracking lines. */
+const BODY_CHARACTERS = LIMITS.replyCharacters - 2_500;
+
+/** What a reply may still spend. Text is charged by its tokens or by its share of the character ceiling, if more. */
+export class Budget {
+  left: number;
+  private readonly perCharacter: number;
+
+  constructor(
+    readonly total: number,
+    characters = BODY_CHARACTERS,
+  ) {
+    this.left = total;
+    this.perCharacter = total / characters;
+  }
+
+  /** The characters that `tokens` pay for. */
+  characters(tokens: number): number {
+    return tokens / this.perCharacter;
+  }
+
+  /** Of a text and the line end after it. */
+  cost(text: string): number {
+    return text === "" ? 0 : Math.max(tokenWeight(text) + 1, (text.length + 2) * this.perCharacter);
+  }
+
+  costOfLines(document: MarkdownDocument, range: LineRange): number {
+    return Math.max(document.tokens(range), document.length(range) * this.perCharacter);
+  }
+
+  /** Charges for a text that must be sent, and gives it back. */
+  charge(text: string): string {
+    this.left -= this.cost(text);
+    return text;
+  }
+
+  /** Charges for a text if it fits. */
+  offer(text: string, keeping = 0): string | undefined {
+    return this.cost(text) <= this.left - keeping ? this.charge(text) : undefined;
+  }
+
+  /** The first lines that fit, keeping some tokens free. */
+  takeLines(lines: Iterable<string>, keeping = 0): string[] {
+    const taken: string[] = [];
+    for (const line of lines) {
+      if (this.offer(line, keeping) === undefined) break;
+      taken.push(line);
+    }
+    return taken;
+  }
+}

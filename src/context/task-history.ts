@@ -1,0 +1,195 @@
+import { getOrAdd, groupBy, unique } from "../base/collections.js";
+import { compareText } from "../base/text.js";
+import type { DocumentRef, Task, TaskEntry } from "../layouts/model.js";
+import type { ProjectView } from "../layouts/project-view.js";
+import { TASK_ENTRIES } from "../layouts/tasks/resolve.js";
+import type { MarkdownDocument } from "../markdown/document.js";
+import type { Git } from "../workspace/git.js";
+import { type Commit, type FileRevision, isoTime } from "../workspace/git-output.js";
+import { withoutGit } from "../workspace/git-process.js";
+import { baseName } from "../workspace/paths.js";
+import { branchesOf, idPattern } from "./branches.js";
+
+export interface TaskHistory {
+  readonly created: string;
+  readonly updated: string;
+  /** Newest first. Without `links`, only those that changed its lines. */
+  readonly commits: readonly Commit[];
+  readonly branches: readonly string[];
+}
+
+interface LineHistory {
+  readonly commits: Commit[];
+  /** The task's lines as they are now have all been committed. */
+  committed: boolean;
+}
+
+/** A line is the same line whatever its mark. */
+const unmarked = (line: string): string =>
+  line
+    .replace(/\[[ xX~-] *\]/, "[]")
+    .replace(/^\uFEFF/, "")
+    .trim();
+
+/**
+ * Which commits changed each task's lines, by the task's first line. Lines are followed by their text, which holds
+ * across merges and shifts, and a line that a commit replaced belongs to the task that got its replacement.
+ */
+function attribute(
+  document: MarkdownDocument,
+  tasks: readonly TaskEntry[],
+  revisions: readonly FileRevision[],
+): Map<number, LineHistory> {
+  const owners = new Map<string, { line: number; history: LineHistory }[]>();
+  const histories = new Map(tasks.map(({ start }) => [start, { commits: [], committed: true } as LineHistory]));
+  const own = (text: string, line: number, history: LineHistory): void => {
+    if (text.trim() !== "") getOrAdd(owners, unmarked(text), () => []).push({ line, history });
+  };
+  for (const { start, end } of tasks) {
+    for (let line = start; line <= end; line++)
+      own(document.lines[line - 1] ?? "", line, histories.get(start) as LineHistory);
+  }
+  const latestForm = new Map<string, string>();
+  for (const { commit, hunks } of revisions) {
+    for (const { line, added, removed } of hunks) {
+      const touched = added.map((text, offset) => {
+        if (!latestForm.has(unmarked(text))) latestForm.set(unmarked(text), text.trim());
+        const holders = owners.get(unmarked(text)) ?? [];
+        // In a long hunk a line that many tasks share says nothing that their first lines do not.
+        if (holders.length > 1 && added.length > 8) return undefined;
+        const gap = (holder: { line: number }): number => Math.abs(holder.line - line - offset);
+        return holders.reduce<(typeof holders)[number] | undefined>(
+          (best, each) => (best && gap(best) <= gap(each) ? best : each),
+          undefined,
+        )?.history;
+      });
+      const changed = unique(touched.filter((history) => history !== undefined));
+      for (const history of changed) if (history.commits.at(-1) !== commit) history.commits.push(commit);
+      for (const [offset, text] of removed.entries()) {
+        const heir = changed.length === 1 ? changed[0] : added.length === removed.length ? touched[offset] : undefined;
+        if (heir && !owners.has(unmarked(text))) own(text, line + offset, heir);
+      }
+    }
+  }
+  for (const { start, end } of tasks) {
+    const lines = document.lines.slice(start - 1, end).filter((text) => text.trim() !== "");
+    const [first = ""] = lines;
+    const sameMark = (owners.get(unmarked(first))?.length ?? 0) > 1 || latestForm.get(unmarked(first)) === first.trim();
+    (histories.get(start) as LineHistory).committed = sameMark && lines.every((text) => latestForm.has(unmarked(text)));
+  }
+  return histories;
+}
+
+async function lineHistories(
+  view: ProjectView,
+  git: Git,
+  refs: readonly DocumentRef[],
+): Promise<Map<DocumentRef, Map<number, LineHistory>>> {
+  const revisions = await git.revisions(refs.map(({ path }) => path).filter((path) => !path.startsWith("..")));
+  const found = refs.map(async (ref) => {
+    const histories = await git.remember(`lines ${ref.path}`, view.hashOf(ref) ?? "", async () => {
+      const [document, own] = [view.read(ref), revisions.get(ref.path) ?? []];
+      const histories = document
+        ? attribute(document, view.facet(ref, TASK_ENTRIES) ?? [], own)
+        : new Map<number, LineHistory>();
+      // git shows no lines for UTF-16, and a task that is a whole file owns every commit to it.
+      if (ref.taskFormat?.wholeFile || own.every(({ hunks }) => hunks.length === 0)) {
+        for (const history of histories.values())
+          history.commits.splice(0, history.commits.length, ...own.map(({ commit }) => commit));
+      }
+      return histories;
+    });
+    return [ref, histories] as const;
+  });
+  return new Map(await Promise.all(found));
+}
+
+/** Commits whose message names the task. An id that other specs may share counts only beside the spec's name. */
+async function commitsNaming(
+  view: ProjectView,
+  git: Git,
+  task: Task,
+  fileCommits: ReadonlySet<string>,
+): Promise<Commit[]> {
+  const { spec, entry, ref } = task;
+  const isOnlyUse =
+    spec.listed === false ||
+    view.inventory.specs
+      .filter(({ documents, archived }) => !archived && documents.some((each) => each.taskFormat))
+      .every((each) => each === spec);
+  return git.remember(`naming ${task.id}`, `${isOnlyUse} ${ref.path} ${entry.id}`, async () => {
+    const [id, convention, name] = [
+      idPattern(task),
+      ref.taskFormat?.commitPattern?.(entry),
+      baseName(spec.name).toLowerCase(),
+    ];
+    const full = new RegExp(
+      `(?<![\\w-])${`${baseName(spec.name)}#${task.localId}`.replace(/[^\w-]/g, "\\$&")}(?![\\w~]|\\.\\d)`,
+      "i",
+    );
+    return (await git.messages()).filter(({ hash, subject, body }) => {
+      const text = `${subject}\n${body}`;
+      return (
+        full.test(text) ||
+        convention?.test(subject) ||
+        (id.test(text) && (isOnlyUse || fileCommits.has(hash) || text.toLowerCase().includes(name)))
+      );
+    });
+  });
+}
+
+export async function existingBranches(view: ProjectView): Promise<string[]> {
+  try {
+    return (await view.git?.branches()) ?? [];
+  } catch (error) {
+    view.warn(withoutGit(error));
+    return [];
+  }
+}
+
+/** Times come from front matter, else git, else the file. `links` adds branches, and the commits that name a task. */
+export async function historiesOf(
+  view: ProjectView,
+  tasks: readonly Task[],
+  links: boolean,
+): Promise<Map<Task, TaskHistory>> {
+  const byFile = groupBy(tasks, ({ ref }) => ref);
+  const lines = new Map<Task, LineHistory | undefined>();
+  const naming = new Map<Task, Commit[]>();
+  const branches = links ? await existingBranches(view) : [];
+  try {
+    const { git } = view;
+    for (const [ref, histories] of git ? await lineHistories(view, git, [...byFile.keys()]) : []) {
+      const revisions =
+        links && git ? ((await git.revisions(ref.path.startsWith("..") ? [] : [ref.path])).get(ref.path) ?? []) : [];
+      const fileCommits = new Set(revisions.map(({ commit }) => commit.hash));
+      for (const task of byFile.get(ref) ?? []) {
+        lines.set(task, histories.get(task.entry.start));
+        if (links && git) naming.set(task, await commitsNaming(view, git, task, fileCommits));
+        await view.breathe();
+      }
+    }
+  } catch (error) {
+    view.warn(withoutGit(error));
+  }
+
+  const found = new Map<Task, TaskHistory>();
+  for (const [ref, own] of byFile) {
+    const stats = view.workspace.stat(ref.path);
+    const modified = isoTime(stats?.mtimeMs ?? 0);
+    const born = isoTime(Math.min(stats?.birthtimeMs || Number.POSITIVE_INFINITY, stats?.mtimeMs ?? 0));
+    for (const task of own) {
+      const { commits = [], committed = false } = lines.get(task) ?? {};
+      const all = [
+        ...new Map([...commits, ...(naming.get(task) ?? [])].map((commit) => [commit.hash, commit])).values(),
+      ];
+      found.set(task, {
+        created: task.entry.created ?? commits.at(-1)?.time ?? (view.git ? modified : born),
+        updated: task.entry.updated ?? (committed ? commits[0]?.time : undefined) ?? modified,
+        commits: all.sort((a, b) => compareText(b.time, a.time)),
+        branches: links ? branchesOf(view.inventory, task, branches) : [],
+      });
+    }
+  }
+  return found;
+}

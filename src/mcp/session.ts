@@ -1,0 +1,88 @@
+import { fileURLToPath } from "node:url";
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { ErrorCode, McpError, RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import { asFailure, causeOf } from "../base/errors.js";
+import type { ServerFlags } from "../base/server-flags.js";
+import type { ContextEngine } from "../context/engine.js";
+import type { ProjectChange } from "../context/project.js";
+import type { View } from "../context/view.js";
+import { type InvokeOptions, invoke, type Outcome } from "../tools/invoke.js";
+import type { Tool } from "../tools/tool.js";
+
+const ROOTS_TIMEOUT_MS = 2_000;
+
+export function log(message: string): void {
+  process.stderr.write(`specbrief: ${message}\n`);
+}
+
+/** One client's use of the engine, which is only loaded once a request needs it. */
+export class Session {
+  onChange: (change: ProjectChange) => void = () => undefined;
+  private loading?: Promise<ContextEngine>;
+  private loaded?: ContextEngine;
+  private roots?: Promise<string[]>;
+
+  constructor(
+    readonly server: Server,
+    private readonly flags: ServerFlags,
+  ) {
+    server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
+      this.roots = undefined;
+    });
+  }
+
+  engine(): Promise<ContextEngine> {
+    this.loading ??= import("../context/engine.js").then(({ ContextEngine }) => {
+      const clientRoots = (): Promise<string[]> => (this.roots ??= this.askForRoots());
+      this.loaded = new ContextEngine({
+        ...this.flags,
+        serving: true,
+        clientRoots,
+        onChange: (change) => this.onChange(change),
+        log,
+      });
+      return this.loaded;
+    });
+    return this.loading;
+  }
+
+  async call(tool: Tool, args: Record<string, unknown>, options?: InvokeOptions): Promise<Outcome> {
+    return invoke(await this.engine(), tool, args, options);
+  }
+
+  /** A tool's reply, for a resource or a prompt. These have no error results, so a failure is a protocol error. */
+  async text(tool: Tool, args: Record<string, unknown>): Promise<string> {
+    const outcome = await this.call(tool, args);
+    if (outcome.ok) return outcome.text;
+    throw new McpError(
+      outcome.code === "IO_ERROR" || outcome.code === "TIMEOUT" ? ErrorCode.InternalError : ErrorCode.InvalidParams,
+      outcome.text,
+    );
+  }
+
+  /** Undefined where there is no project. */
+  async view(): Promise<View | undefined> {
+    try {
+      return (await (await this.engine()).open(undefined, { warn: () => undefined, progress: () => undefined })).view;
+    } catch (error) {
+      const { code, message } = asFailure(error);
+      if (code === "NO_PROJECT") return undefined;
+      throw new McpError(ErrorCode.InternalError, `${code}: ${message}`);
+    }
+  }
+
+  close(): void {
+    this.loaded?.close();
+  }
+
+  private async askForRoots(): Promise<string[]> {
+    if (!this.server.getClientCapabilities()?.roots) return [];
+    try {
+      const { roots } = await this.server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS });
+      return roots.map(({ uri }) => fileURLToPath(uri));
+    } catch (error) {
+      log(`the client's roots are ignored: ${causeOf(error)}`);
+      return [];
+    }
+  }
+}

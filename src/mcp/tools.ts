@@ -1,0 +1,62 @@
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import { clip, nearest } from "../base/text.js";
+import { inputSchema } from "../tools/arguments.js";
+import { TOOLS } from "../tools/registry.js";
+import type { Tool } from "../tools/tool.js";
+import type { Session } from "./session.js";
+
+const PROGRESS_EVERY_MS = 200;
+
+function definitionOf(tool: Tool, structured: boolean): object {
+  const annotations = tool.changes ? { destructiveHint: false, idempotentHint: true } : { readOnlyHint: true };
+  const definition = { name: tool.name, description: tool.description, inputSchema: inputSchema(tool), annotations };
+  if (!structured) return definition;
+  const { $schema, ...outputSchema } = z.toJSONSchema(tool.result.extend({ warnings: z.array(z.string()).optional() }));
+  return { ...definition, outputSchema };
+}
+
+const failure = (text: string): CallToolResult => ({ content: [{ type: "text", text }], isError: true });
+
+function refusal(name: string, offered: readonly Tool[]): CallToolResult {
+  if (TOOLS.some((tool) => tool.name === name)) {
+    return failure(
+      `UNSUPPORTED: ${name} is switched off by --read-only or --tools. Start the server without that flag.`,
+    );
+  }
+  return failure(
+    `NOT_FOUND: No tool is called "${clip(name, 60)}". Nearest: ${nearest(
+      name,
+      offered.map((tool) => tool.name),
+      3,
+    ).join(", ")}.`,
+  );
+}
+
+export function serveTools(session: Session, offered: readonly Tool[], structured: boolean): void {
+  const { server } = session;
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: offered.map((tool) => definitionOf(tool, structured)),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification }): Promise<CallToolResult> => {
+    const tool = offered.find(({ name }) => name === params.name);
+    if (!tool) return refusal(params.name, offered);
+    const progressToken = params._meta?.progressToken;
+    let [reportedAt, reported, isOpen] = [0, 0, true];
+    const progress = (done: number, total: number): void => {
+      // Progress may only rise, and must stop with the reply although indexing can go on.
+      if (progressToken === undefined || !isOpen || done <= reported || Date.now() - reportedAt < PROGRESS_EVERY_MS)
+        return;
+      [reportedAt, reported] = [Date.now(), done];
+      const notification = { progressToken, progress: done, total, message: "Indexing documents" };
+      sendNotification({ method: "notifications/progress", params: notification }).catch(() => undefined);
+    };
+    const outcome = await session.call(tool, params.arguments ?? {}, { progress });
+    isOpen = false;
+    if (!outcome.ok) return failure(outcome.text);
+    return {
+      content: [{ type: "text", text: outcome.text }],
+      ...(structured && { structuredContent: outcome.result }),
+    };
+  });
+}

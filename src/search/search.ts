@@ -1,0 +1,177 @@
+import { sum } from "../base/collections.js";
+import type { LineRange } from "../base/ranges.js";
+import type { DocumentRef } from "../layouts/model.js";
+import { closenessOf, holdsPhrase, resemblance, wordSet } from "./closeness.js";
+import { loosen, parseQuery, type Query } from "./query.js";
+import { countUses, type Matches, scanSegments, type TermTable, termTable } from "./scan.js";
+import { PASSAGE_FIELDS, passageRange, passageTokens, type Segment } from "./segment.js";
+import { suggest } from "./suggest.js";
+import { worthOf } from "./tokenizer.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+const T = (name: string, usual: number): number => Number(process.env[name] ?? usual);
+const SATURATION = T("K1", 1.2);
+const LENGTH_EFFECT = T("B", 0.6);
+const NAME_WEIGHT = T("NW", 0.8);
+const COVERAGE = T("COV", 1);
+const BEST_LINE = T("BL", 0.4);
+const BEST_HEADING = T("BH", 0.3);
+const PAIRS = T("PR", 0.5);
+const ARCHIVED = T("AR", 0.85);
+const SIDE_DOCUMENT = T("SD", 0.9);
+const SAME_DOCUMENT = T("SAME", 0.9);
+const DUPLICATE_RESEMBLANCE = 0.8;
+/** Hits under this share of the best one's score are noise. */
+const TAIL = T("TAIL", 0.25);
+const RERANKED = 50;
+
+export interface Indexed {
+  readonly ref: DocumentRef;
+  readonly segment: Segment;
+}
+
+export interface Hit extends LineRange {
+  readonly ref: DocumentRef;
+  readonly score: number;
+  /** For each of its lines, the terms that it holds and how strongly. */
+  readonly lines: readonly ReadonlyMap<number, number>[];
+  /** Other documents with nearly the same passage. */
+  readonly copies: DocumentRef[];
+}
+
+export interface Found {
+  readonly hits: Hit[];
+  /** By term. */
+  readonly words: readonly string[];
+  readonly worth: readonly number[];
+  readonly corrections: { typed: string; read: string }[];
+  /** Words of the query that no document holds. */
+  readonly missing: string[];
+  /** With no hit: words that the project does use. */
+  readonly suggestions: string[];
+}
+
+interface Candidate {
+  readonly match: number;
+  readonly score: number;
+}
+
+export function search(index: readonly Indexed[], vocabulary: Vocabulary, text: string, limit: number): Found {
+  const query = parseQuery(text, vocabulary);
+  const { terms } = query;
+  const segments = index.map(({ segment }) => segment);
+  let table = termTable(terms, vocabulary.words.length);
+  let matches = scanSegments(segments, table, terms.length);
+  const unmatched = (): Query["terms"] => terms.filter((term, at) => !term.isBonus && matches.holders[at] === 0);
+
+  let counted: Uint32Array | undefined;
+  const uses = (): Uint32Array => (counted ??= countUses(segments, vocabulary.words.length));
+  const corrections: Found["corrections"] = [];
+  const doubtful = unmatched()
+    .filter(({ word }) => word.length !== 2)
+    .slice(0, 12);
+  if (doubtful.length > 0) {
+    for (const term of doubtful) {
+      const read = loosen(term, vocabulary, uses());
+      if (read) corrections.push({ typed: term.word, read });
+    }
+    table = termTable(terms, vocabulary.words.length);
+    matches = scanSegments(segments, table, terms.length);
+  }
+
+  const worth = terms.map(({ weight }, at) => {
+    const holders = matches.holders[at] ?? 0;
+    return holders === 0 ? 0 : weight * Math.log(1 + (matches.passageCount - holders + 0.5) / (holders + 0.5));
+  });
+  const phrases = query.phrases.map((words) => words.map((word) => vocabulary.idOf(word)));
+  const candidates = bestByFrequency(index, matches, query, worth, RERANKED + limit * 2, (tokens) =>
+    phrases.every((phrase) => holdsPhrase(tokens(), phrase)),
+  );
+  const hits = pickHits(index, matches, candidates, table, worth, limit);
+  return {
+    hits,
+    words: terms.map(({ word }) => corrections.find(({ typed }) => typed === word)?.read ?? word),
+    worth,
+    corrections,
+    missing: unmatched().flatMap(({ word }) => (worthOf(word) === 1 ? word : [])),
+    suggestions: hits.length > 0 ? [] : suggest(query, segments, vocabulary, uses()),
+  };
+}
+
+/** BM25 over fields, scaled by how much of the query a passage covers. */
+function bestByFrequency(
+  index: readonly Indexed[],
+  matches: Matches,
+  { terms }: Query,
+  worth: readonly number[],
+  most: number,
+  accepts: (tokens: () => Uint32Array) => boolean,
+): Candidate[] {
+  const expected = worth.map((each, term) => (terms[term]?.isBonus ? 0 : each));
+  const total = sum(expected, (each) => each) || 1;
+  let [best, floor] = [[] as Candidate[], 0];
+  for (let match = 0; match < matches.segments.length; match++) {
+    const [at, passage] = [matches.segments[match] as number, matches.passages[match] as number];
+    const { ref, segment } = index[at] as Indexed;
+    const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / matches.meanLength;
+    const damping = 1 - LENGTH_EFFECT + LENGTH_EFFECT * Math.max(length, 0.25);
+    let [score, covered] = [0, 0];
+    for (let term = 0; term < worth.length; term++) {
+      const named = matches.named[at * worth.length + term] ? NAME_WEIGHT : 0;
+      const own = matches.frequencies[match * worth.length + term] as number;
+      const frequency = own / damping + named;
+      score += ((worth[term] as number) * frequency * (SATURATION + 1)) / (frequency + SATURATION);
+      covered += (expected[term] as number) * Math.min(1, (own + named) * 1.5);
+    }
+    score *= (0.2 + covered / total) ** COVERAGE * standing(ref);
+    if (score <= floor || !accepts(() => passageTokens(segment, passage))) continue;
+    if (best.push({ match, score }) >= most * 2) {
+      best = best.sort((a, b) => b.score - a.score).slice(0, most);
+      floor = best.at(-1)?.score ?? 0;
+    }
+  }
+  return best.sort((a, b) => b.score - a.score).slice(0, most);
+}
+
+function standing({ archived, role }: DocumentRef): number {
+  return (archived ? ARCHIVED : 1) * (role === "other" ? SIDE_DOCUMENT : 1);
+}
+
+/** Ranks again by how close the words stand, and keeps near-copies and any one document from filling the list. */
+function pickHits(
+  index: readonly Indexed[],
+  matches: Matches,
+  candidates: readonly Candidate[],
+  table: TermTable,
+  worth: readonly number[],
+  limit: number,
+): Hit[] {
+  const total = sum(worth, (each) => each) || 1;
+  const pool = candidates.map(({ match, score }) => {
+    const { ref, segment } = index[matches.segments[match] ?? 0] as Indexed;
+    const passage = matches.passages[match] ?? 0;
+    const tokens = passageTokens(segment, passage);
+    const { lines, bestLine, bestHeading, pairs } = closenessOf(tokens, table, worth);
+    const closeness = (BEST_LINE * bestLine + BEST_HEADING * bestHeading + PAIRS * pairs) / total;
+    return { ref, ...passageRange(segment, passage), lines, tokens, score: score * (1 + closeness) };
+  });
+
+  const picked: { hit: Hit; words: Set<number> }[] = [];
+  while (picked.length < limit) {
+    const next = pool.sort((a, b) => b.score - a.score).shift();
+    if (!next || next.score < (picked[0]?.hit.score ?? 0) * TAIL) break;
+    const words = wordSet(next.tokens);
+    const original = picked.find(
+      ({ hit, words: known }) =>
+        (hit.ref === next.ref && hit.start === next.start) || resemblance(known, words) >= DUPLICATE_RESEMBLANCE,
+    );
+    if (original) {
+      if (original.hit.ref !== next.ref && !original.hit.copies.includes(next.ref)) original.hit.copies.push(next.ref);
+      continue;
+    }
+    const { ref, start, end, lines, score } = next;
+    picked.push({ hit: { ref, start, end, lines, score, copies: [] }, words });
+    for (const other of pool) if (other.ref === ref) other.score *= SAME_DOCUMENT;
+  }
+  return picked.map(({ hit }) => hit);
+}

@@ -1,0 +1,85 @@
+import type { LineRange } from "../base/ranges.js";
+import type { DocumentRef } from "../layouts/model.js";
+import type { Facet } from "../layouts/project-view.js";
+import { CHUNK_CHARACTERS, type Chunk, chunkDocument } from "../markdown/chunker.js";
+import type { MarkdownDocument } from "../markdown/document.js";
+import { withoutExtension } from "../workspace/paths.js";
+import { runsOf } from "./tokenizer.js";
+import { COMPOUND, type Vocabulary } from "./vocabulary.js";
+
+export const WORD_MASK = COMPOUND - 1;
+export const FIELD_SHIFT = 28;
+export const Field = { body: 0, heading: 1, context: 2, boilerplate: 3 } as const;
+
+/** The numbers kept for each passage: first line, last line, the end of its tokens, and its length in words. */
+export const PASSAGE_FIELDS = 4;
+
+/**
+ * One document's part of the search index: its words in order, as vocabulary ids marked with their field. A search
+ * reads all of them. That is as quick as checking the files' stamps, and an edit replaces one segment and no more.
+ */
+export interface Segment {
+  /** The words of its path and title, then of each passage. */
+  readonly tokens: Uint32Array;
+  readonly nameLength: number;
+  readonly passages: Uint32Array;
+}
+
+export const SEGMENT_FACET = "segment";
+
+export function segmentFacet(vocabulary: Vocabulary): Facet<Segment> {
+  return { name: SEGMENT_FACET, compute: (document, ref) => buildSegment(vocabulary, document, ref) };
+}
+
+export function passageRange({ passages }: Segment, passage: number): LineRange {
+  return { start: passages[passage * PASSAGE_FIELDS] ?? 1, end: passages[passage * PASSAGE_FIELDS + 1] ?? 1 };
+}
+
+export function passageTokens({ tokens, passages, nameLength }: Segment, passage: number): Uint32Array {
+  const from = passage === 0 ? nameLength : passages[(passage - 1) * PASSAGE_FIELDS + 2];
+  return tokens.subarray(from, passages[passage * PASSAGE_FIELDS + 2]);
+}
+
+/** A short section is read with the subsections under it, as a requirement is with its criteria. */
+function passagesOf(document: MarkdownDocument): Chunk[][] {
+  const passages: Chunk[][] = [];
+  for (const chunk of chunkDocument(document)) {
+    const [first] = passages.at(-1) ?? [];
+    const isUnder =
+      first &&
+      first.trail.length > 0 &&
+      chunk.trail.length > first.trail.length &&
+      first.trail.every((title, depth) => chunk.trail[depth] === title);
+    const fits = first && document.length({ start: first.start, end: chunk.end }) <= CHUNK_CHARACTERS;
+    if (isUnder && fits) passages.at(-1)?.push(chunk);
+    else passages.push([chunk]);
+  }
+  return passages;
+}
+
+function buildSegment(vocabulary: Vocabulary, document: MarkdownDocument, ref: DocumentRef): Segment {
+  const [tokens, passages] = [[] as number[], [] as number[]];
+  const add = (text: string, field: number): void => {
+    for (const run of runsOf(text)) for (const id of vocabulary.encode(run)) tokens.push(id | (field << FIELD_SHIFT));
+  };
+  const fields = new Uint8Array(document.lines.length + 1);
+  for (const { kind, start } of document.blocks) if (kind === "heading") fields[start] = Field.heading;
+  for (const { start, end } of ref.taskFormat?.boilerplate?.(document) ?? [])
+    fields.fill(Field.boilerplate, start, end + 1);
+
+  add(`${withoutExtension(ref.path).split("/").slice(-3).join(" ")} ${document.title?.title ?? ""}`, Field.context);
+  const nameLength = tokens.length;
+  for (const chunks of passagesOf(document)) {
+    const [first, last] = [chunks[0], chunks.at(-1)];
+    if (!first || !last) continue;
+    add(`${first.trail.map((title) => title.slice(0, 200)).join(" ")} ${first.overlap}`, Field.context);
+    const bodyStart = tokens.length;
+    const lines = (chunks.length === 1 ? first.body : document.text({ start: first.start, end: last.end })).split("\n");
+    for (const [index, line] of lines.entries()) {
+      add(line, fields[first.start + index] ?? Field.body);
+      tokens.push(0);
+    }
+    passages.push(first.start, last.end, tokens.length, tokens.length - bodyStart - lines.length);
+  }
+  return { tokens: Uint32Array.from(tokens), nameLength, passages: Uint32Array.from(passages) };
+}

@@ -1,0 +1,81 @@
+import * as z from "zod";
+import { present } from "../base/collections.js";
+import { compact, count, listSome } from "../base/text.js";
+import { TRACKING_OFF, usageOf } from "../context/usage.js";
+import { projectIfUnused, usageSchema } from "./ledger-shared.js";
+import { defineTool } from "./tool.js";
+
+const duration = (seconds: number): string => (seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`);
+
+export const getContextStatus = defineTool({
+  name: "get_context_status",
+  description: "Tokens this server has sent, from which documents, and which have changed since.",
+  input: z.object({}),
+  result: usageSchema.extend({
+    id: z.string(),
+    project: z.string().optional(),
+    uptimeSeconds: z.number(),
+    tokensLeft: z.number(),
+    cache: z.object({
+      specs: z.number(),
+      bytes: z.number(),
+      hits: z.number(),
+      misses: z.number(),
+      catalogued: z.number(),
+      watcher: z.string(),
+    }),
+  }),
+  async run(_args, call) {
+    const { engine } = call;
+    const { ledger } = engine.tracker;
+    const project = (await projectIfUnused(call))?.workspace.root ?? ledger.project;
+    const [usage, open, problem] = [
+      usageOf(engine),
+      project === undefined ? undefined : engine.known(project),
+      engine.tracker.problem(true),
+    ];
+    if (problem) call.warn(problem);
+    return {
+      ...usage,
+      id: ledger.id,
+      project,
+      uptimeSeconds: Math.round((Date.now() - ledger.startedAt.getTime()) / 1000),
+      tokensLeft: Math.max(0, usage.window - usage.tokens),
+      cache: {
+        ...engine.documents.figures,
+        catalogued: open?.catalogue.entries.size ?? 0,
+        watcher: open?.watcher.state ?? "off",
+      },
+    };
+  },
+  render({
+    id,
+    project,
+    uptimeSeconds,
+    enabled,
+    tokens,
+    window,
+    tokensLeft,
+    band,
+    files,
+    searches,
+    largest,
+    changed,
+    repeated,
+    cache,
+  }) {
+    const weighed = (items: typeof largest): string[] => items.map((item) => `- ${item.path} ${compact(item.tokens)}`);
+    const usage = present([
+      `Sent ${compact(tokens)} of ${compact(window)} tokens, ${compact(tokensLeft)} left: ${band}. This counts what this server sent, not your whole window.`,
+      `${count(files, "file")}, ${count(searches, "search", "searches")}.${files > 0 ? " Largest:" : ""}`,
+      ...weighed(largest),
+      changed.length > 0 && `These changed since they were sent: ${listSome(changed, 10)}`,
+      repeated.length > 0 && ["Sent twice (pass rev to avoid that):", ...weighed(repeated.slice(0, 3))].join("\n"),
+    ]);
+    return [
+      `Ledger ${id}, project ${project ?? "none"}, up ${duration(uptimeSeconds)}.`,
+      ...(enabled ? usage : [TRACKING_OFF]),
+      `Cache: ${count(cache.specs, "spec")}, ${(cache.bytes / 1024 / 1024).toFixed(1)} MB, ${cache.hits} hits, ${cache.misses} misses, ${count(cache.catalogued, "document")} catalogued; watcher ${cache.watcher}.`,
+    ].join("\n");
+  },
+});

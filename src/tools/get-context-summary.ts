@@ -1,0 +1,26 @@
+import * as z from "zod";
+import { present } from "../base/collections.js";
+import { compact, count } from "../base/text.js";
+import { adviceFor, TRACKING_OFF, usageOf } from "../context/usage.js";
+import { projectIfUnused, usageSchema } from "./ledger-shared.js";
+import { defineTool } from "./tool.js";
+
+export const getContextSummary = defineTool({
+  name: "get_context_summary",
+  description: "Context use in a few sentences, with advice.",
+  input: z.object({}),
+  result: usageSchema.extend({ advice: z.array(z.string()) }),
+  async run(_args, call) {
+    await projectIfUnused(call);
+    const usage = usageOf(call.engine);
+    return { ...usage, advice: adviceFor(usage) };
+  },
+  render({ enabled, tokens, window, band, files, searches, largest: [heaviest], advice }) {
+    if (!enabled) return TRACKING_OFF;
+    return present([
+      `This server has sent ${compact(tokens)} of ${compact(window)} tokens (${band}), from ${count(files, "file")} and ${count(searches, "search", "searches")}; your window holds more than that.`,
+      heaviest && `The most came from ${heaviest.path} (${compact(heaviest.tokens)}).`,
+      ...advice,
+    ]).join(" ");
+  },
+});
