@@ -60,16 +60,14 @@ export async function uncoveredCode(
         fix,
       };
     }),
-    ...rest
-      .slice(0, 1)
-      .map(
-        (file): Observation => ({
-          rule: "uncovered-code",
-          file,
-          message: `Smaller folders with no spec: ${listSome(rest, 20)}.`,
-          fix,
-        }),
-      ),
+    ...rest.slice(0, 1).map(
+      (file): Observation => ({
+        rule: "uncovered-code",
+        file,
+        message: `Smaller folders with no spec: ${listSome(rest, 20)}.`,
+        fix,
+      }),
+    ),
   ];
 }
 

@@ -147,17 +147,19 @@ export function serveResources(session: Session): void {
 
   // One save raises several events, so notifications wait a moment and go out once.
   const due = new Set<string>();
-  let [listChanged, timer] = [false, undefined as NodeJS.Timeout | undefined];
+  let [listChanged, isDue] = [false, false];
   const flush = (): void => {
     const sent = [...due].filter((uri) => subscriptions.has(uri)).map((uri) => server.sendResourceUpdated({ uri }));
     if (listChanged) sent.push(server.sendResourceListChanged());
     due.clear();
-    [listChanged, timer] = [false, undefined];
+    [listChanged, isDue] = [false, false];
     void Promise.allSettled(sent);
   };
   session.onChange = ({ root, path, structural }) => {
     for (const [uri, each] of subscriptions) if (each.root === root && each.concerns(path)) due.add(uri);
     listChanged ||= structural && hasListed;
-    if (due.size > 0 || listChanged) timer ??= setTimeout(flush, SETTLE_MS).unref();
+    if (isDue || (due.size === 0 && !listChanged)) return;
+    isDue = true;
+    setTimeout(flush, SETTLE_MS).unref();
   };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { largest } from "../base/collections.js";
 
 /** Stored ledgers of every earlier version must keep opening. Change the shape only with a migration. */
 export const LEDGER_VERSION = 1;
@@ -52,3 +53,6 @@ export type Band = (typeof BANDS)[number]["name"];
 export function bandOf(tokens: number, window: number): Band {
   return BANDS.find(({ below }) => tokens / window < below)?.name ?? "POOR";
 }
+
+/** The most that any one period reached. */
+export const peakOf = ({ entries }: StoredLedger): number => largest(entries, ({ periodTokens }) => periodTokens);

@@ -1,0 +1,64 @@
+import { spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { causeOf, SpecbriefError } from "../../base/errors.js";
+import { addCommand, onRun } from "../command.js";
+import { gatherReport } from "../report/data.js";
+import { reportPage } from "../report/page.js";
+import { warn } from "../terminal.js";
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer.exe" };
+/** An opener that is still running after this has started a browser. */
+const OPENER_WAIT_MS = 1_500;
+
+/** Resolves to why it could not be opened, if so. */
+function openInBrowser(path: string): Promise<string | undefined> {
+  const opener = OPENERS[process.platform] ?? "xdg-open";
+  const child = spawn(opener, [path], { cwd: dirname(process.execPath), detached: true, stdio: "ignore" });
+  child.unref();
+  let timer: NodeJS.Timeout;
+  return new Promise<string | undefined>((done) => {
+    timer = setTimeout(done, OPENER_WAIT_MS);
+    child.on("error", (error) => done(`${opener} could not be started: ${causeOf(error)}`));
+    // Explorer exits with 1 when all is well.
+    child.on("exit", (status) =>
+      done(status === 0 || process.platform === "win32" ? undefined : `${opener} found no browser`),
+    );
+  }).finally(() => clearTimeout(timer));
+}
+
+function write(out: string | undefined, page: string): string {
+  try {
+    const path = out === undefined ? join(mkdtempSync(join(tmpdir(), "specbrief-")), "report.html") : resolve(out);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, page);
+    return path;
+  } catch (error) {
+    throw new SpecbriefError(
+      "IO_ERROR",
+      `The report could not be written to ${out ?? tmpdir()}: ${causeOf(error)}. Choose a file with --out.`,
+    );
+  }
+}
+
+export function addReport(program: Command): void {
+  const command = addCommand(program, "report", "Write an HTML report on progress, checks and token use", [
+    "report --open",
+    "report --out specs.html",
+  ])
+    .option("--out <file>", "where to write it (default: a temporary folder)")
+    .option("--open", "open it in the browser");
+  onRun(command, async (run) => {
+    const { out, open } = command.opts<{ out?: string; open?: boolean }>();
+    const warnings: string[] = [];
+    const { view } = await run.open((message) => warnings.push(message));
+    const data = await gatherReport(view, warnings);
+    const path = write(out, reportPage(data));
+    run.show({ path, ...data, ledgers: data.ledgers.map(({ id }) => id) }, path);
+    for (const message of data.warnings) warn(message);
+    const problem = open ? await openInBrowser(path) : undefined;
+    if (problem) warn(`${problem}. Open the file yourself.`);
+  });
+}

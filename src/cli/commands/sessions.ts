@@ -1,0 +1,91 @@
+import { writeFileSync } from "node:fs";
+import { Argument, type Command } from "commander";
+import { causeOf, SpecbriefError } from "../../base/errors.js";
+import { compact, count, listSome } from "../../base/text.js";
+import { stateFolder } from "../../base/user-files.js";
+import { ambiguous } from "../../layouts/names.js";
+import { timelineLine } from "../../tools/get-context-timeline.js";
+import { bandOf, peakOf, type StoredLedger } from "../../tracking/format.js";
+import { loadLedgers, removeLedgers } from "../../tracking/store.js";
+import { addCommand, onRun, type Run } from "../command.js";
+import { harmless, printJson, printStyled, table, tell, warn } from "../terminal.js";
+
+/** By its id, a part of that, or `latest`. */
+function findLedger(ledgers: readonly StoredLedger[], wanted = "latest"): StoredLedger {
+  const found = wanted === "latest" ? ledgers.slice(0, 1) : ledgers.filter(({ id }) => id.includes(wanted));
+  if (found.length > 1)
+    throw ambiguous(
+      wanted,
+      found.map(({ id }) => id),
+    );
+  if (found[0]) return found[0];
+  const known =
+    ledgers.length > 0
+      ? `There is: ${listSome(
+          ledgers.map(({ id }) => id),
+          5,
+        )}.`
+      : `None is saved in ${stateFolder()}.`;
+  throw new SpecbriefError("NOT_FOUND", `No ledger is called "${wanted}". ${known}`);
+}
+
+function list(run: Run, ledgers: readonly StoredLedger[]): void {
+  const sessions = ledgers.map((ledger) => {
+    const { id, project, startedAt, savedAt, calls, tokens, window } = ledger;
+    return { id, project, startedAt, savedAt, calls, tokens, band: bandOf(peakOf(ledger), window) };
+  });
+  if (run.json || sessions.length === 0) {
+    run.show(
+      { folder: stateFolder(), sessions },
+      `No ledger is saved in ${stateFolder()}. A server saves one once it has answered a call.`,
+    );
+    return;
+  }
+  const rows = sessions.map(({ id, calls, tokens, band, project }) =>
+    [id, String(calls), compact(tokens), band, project ?? ""].map(harmless),
+  );
+  printStyled(table(["Ledger", "Calls", "Tokens", "Worst band", "Project"], rows));
+}
+
+function describe(ledger: StoredLedger): string {
+  const { id, project, startedAt, calls, tokens, periods, entries } = ledger;
+  const kept = entries.length < calls ? ` The last ${entries.length} calls:` : "";
+  const head = `Ledger ${id}, project ${project ?? "none"}, from ${startedAt}.\n${count(calls, "call")} and ${compact(tokens)} tokens in ${count(periods, "period")}.${kept}`;
+  return [head, ...entries.map(timelineLine)].join("\n");
+}
+
+function exportTo(out: string | undefined, data: unknown): void {
+  if (out === undefined) {
+    printJson(data);
+    return;
+  }
+  try {
+    writeFileSync(out, `${JSON.stringify(data, null, 2)}\n`, { mode: 0o600 });
+  } catch (error) {
+    throw new SpecbriefError("IO_ERROR", `${out} could not be written: ${causeOf(error)}. Choose another --out.`);
+  }
+  tell(`Wrote ${out}`);
+}
+
+export function addSessions(program: Command): void {
+  const command = addCommand(program, "sessions", "List, show, export or clear the saved ledgers", [
+    "sessions",
+    "sessions show latest",
+    "sessions export --out ledgers.json",
+    "sessions clear",
+  ])
+    .addArgument(new Argument("[action]", "what to do").choices(["list", "show", "export", "clear"]).default("list"))
+    .argument("[id]", 'a ledger\'s id, a part of it, or "latest" (export and clear take all without it)')
+    .option("--out <file>", "for export: write to this file");
+  onRun(command, (run) => {
+    const [action, id] = command.processedArgs as [string, string | undefined];
+    const ledgers = loadLedgers(action === "clear" ? () => undefined : warn);
+    if (action === "list") list(run, ledgers);
+    else if (action === "show") run.show(findLedger(ledgers, id), describe(findLedger(ledgers, id)));
+    else if (action === "export") exportTo(command.opts().out, id === undefined ? ledgers : findLedger(ledgers, id));
+    else {
+      const removed = removeLedgers(id === undefined ? undefined : findLedger(ledgers, id).id);
+      run.show({ removed }, `Removed ${count(removed, "ledger")}.`);
+    }
+  });
+}

@@ -1,0 +1,81 @@
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import { Argument, type Command } from "commander";
+import { present } from "../../base/collections.js";
+import { asFailure, SpecbriefError } from "../../base/errors.js";
+import { GUIDANCE } from "../../tools/registry.js";
+import { findGitFolders } from "../../workspace/git-files.js";
+import { tryRealPath } from "../../workspace/paths.js";
+import { Workspace } from "../../workspace/workspace.js";
+import { addCommand, onRun, type Run } from "../command.js";
+import { CLIENTS, planSetup } from "../setup/clients.js";
+import { ownLaunch } from "../setup/launch.js";
+import { warn } from "../terminal.js";
+
+const INSTRUCTIONS = [
+  "## Specs",
+  "Use the specbrief tools instead of reading spec, steering or task files whole.",
+  ...GUIDANCE.map(({ line }) => `- ${line}`),
+].join("\n");
+
+/** The folder that the user named, else the project, else where one would be: a client may be set up before the first spec. */
+export async function clientFolder(run: Run, onWarning = warn): Promise<Workspace> {
+  const [named] = run.roots;
+  const project = await run.open(onWarning).then(
+    ({ view }) => view.workspace.root,
+    (error) => {
+      if (asFailure(error).code !== "NO_PROJECT" || (named && !tryRealPath(named))) throw error;
+      return undefined;
+    },
+  );
+  const folder = tryRealPath(named ?? project ?? findGitFolders(resolve("."))?.top ?? ".") ?? resolve(".");
+  if (!named && (folder === tryRealPath(homedir()) || dirname(folder) === folder)) {
+    throw new SpecbriefError(
+      "NO_PROJECT",
+      `${folder} is a project only when named. Go to your project, or pass --root DIR.`,
+    );
+  }
+  if (!project) onWarning(`${folder} has no specs yet. The server will notice when it does.`);
+  return new Workspace(folder);
+}
+
+export function addSetup(program: Command): void {
+  const command = addCommand(program, "setup", "Register the server with a client", [
+    "setup claude",
+    "setup cursor --dry-run",
+    "setup vscode --remove",
+  ])
+    .addArgument(new Argument("<client>", "the client").choices(Object.keys(CLIENTS)))
+    .option("--dry-run", "show the files as they would be, and write nothing")
+    .option("--remove", "take specbrief's entries out again");
+  onRun(command, async (run) => {
+    const { dryRun = false, remove = false } = command.opts<{ dryRun?: boolean; remove?: boolean }>();
+    const client = CLIENTS[command.processedArgs[0] as keyof typeof CLIENTS];
+    const workspace = await clientFolder(run);
+    const launch = remove ? undefined : ownLaunch();
+    const planned = planSetup(workspace, client, launch);
+    if (!dryRun) for (const file of planned) if (file.isChanged) file.save();
+
+    const files = planned.map(({ path, isChanged, isEmptied, original, text }) => {
+      const action = !isChanged ? "unchanged" : isEmptied ? "deleted" : original === undefined ? "created" : "updated";
+      return { path, action, content: dryRun && isChanged && !isEmptied ? text : undefined };
+    });
+    const lines = files.map(
+      ({ path, action, content }) =>
+        `${path}: ${dryRun && action !== "unchanged" ? "would be " : ""}${action}${content ? `\n${content.trimEnd()}` : ""}`,
+    );
+    const next = `Restart ${client.title}; \`doctor\` tests the registration. Add this to ${client.instructions}:\n\n${INSTRUCTIONS}`;
+    const result = {
+      client: command.processedArgs[0],
+      root: workspace.root,
+      dryRun,
+      launch,
+      files,
+      instructions: remove ? undefined : INSTRUCTIONS,
+    };
+    run.show(
+      result,
+      present([[`${client.title} in ${workspace.root}`, ...lines].join("\n"), !remove && !dryRun && next]).join("\n\n"),
+    );
+  });
+}
