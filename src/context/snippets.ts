@@ -57,25 +57,45 @@ export function snippetOf(document: MarkdownDocument, hit: Hit, { words, worth }
   };
 
   const body = lines.filter((line) => !isHeading(line));
+  const bestOf = (some: readonly number[], by: readonly number[]): number | undefined =>
+    some.length === 0
+      ? undefined
+      : some.reduce((top, line) => (lineWorth(termsAt(line), by) > lineWorth(termsAt(top), by) ? line : top));
   const best = lineWorth(
     termsAt(
-      body.reduce(
-        (top, line) => (lineWorth(termsAt(line), worth) > lineWorth(termsAt(top), worth) ? line : top),
-        body[0] ?? 0,
-      ),
+      bestOf(
+        lines.filter((line) => line !== document.title?.start),
+        worth,
+      ) ?? 0,
     ),
     worth,
   );
+  // A line under a matching heading shares in that match.
+  const standing = (line: number): number =>
+    lineWorth(termsAt(line), worth) + lineWorth(termsAt(document.sectionAt(line)?.start ?? 0), worth) / 2;
+  const matching = body
+    .filter((line) => termsAt(line).size > 0 && standing(line) >= best * 0.5)
+    .sort((a, b) => standing(b) - standing(a));
   while (left >= MIN_TOKENS) {
-    const open = body.filter(
-      (line) => !shown.has(line) && termsAt(line).size > 0 && lineWorth(termsAt(line), worth) >= best * 0.35,
+    const next = bestOf(
+      matching.filter((line) => !shown.has(line)),
+      wanted,
     );
-    if (open.length === 0) break;
-    show(open.reduce((top, line) => (lineWorth(termsAt(line), wanted) > lineWorth(termsAt(top), wanted) ? line : top)));
+    if (next === undefined) break;
+    show(next);
   }
   // What follows a match, or a matching heading, is usually the answer.
-  const anchor = [...shown.keys()][0] ?? lines.find((line) => termsAt(line).size > 0) ?? 0;
-  for (const line of body.length > 0 ? body.filter((each) => each > anchor || shown.size === 0) : lines) {
+  const anchor =
+    [...shown.keys()][0] ??
+    bestOf(
+      lines.filter((line) => termsAt(line).size > 0),
+      worth,
+    ) ??
+    0;
+  const following = body.filter((line) => line > anchor);
+  const section = document.sectionAt(shown.size > 0 ? anchor : (following[0] ?? anchor));
+  for (const line of following.length > 0 || shown.size > 0 ? following : body.length > 0 ? body : lines) {
+    if (shown.size > 0 && document.sectionAt(line) !== section) break;
     if (left < Math.max(MIN_TOKENS, shown.size > 0 ? room * 0.3 : 0)) break;
     if (!shown.has(line)) show(line);
   }
@@ -83,12 +103,19 @@ export function snippetOf(document: MarkdownDocument, hit: Hit, { words, worth }
   const order = [...shown.keys()].sort((a, b) => a - b);
   const text = order.map((line, index) => {
     const skips = index > 0 && lines.indexOf(line) > lines.indexOf(order[index - 1] ?? 0) + 1;
-    return `${skips ? `${GAP}\n` : ""}${shown.get(line)}`;
+    const heading = document.sectionAt(line);
+    const isNewSection =
+      index > 0 &&
+      heading &&
+      heading.start < line &&
+      heading.start > (order[index - 1] ?? 0) &&
+      isHeading(heading.start);
+    return `${skips ? `${GAP}\n` : ""}${isNewSection && document.line(heading.start).length < 100 ? `${document.lines[heading.start - 1]}\n` : ""}${shown.get(line)}`;
   });
   const served = order.map((line) => ({ start: line, end: line, tokens: estimateTokens(shown.get(line) ?? "") }));
   const passage = partialQuote(document, { start: hit.start, end: Math.max(hit.start, end) }, text.join("\n"), served);
   return {
     ...passage,
-    trail: formatTrail(document.trailAt(body[0] ?? hit.start)) || (document.title?.title.slice(0, 70) ?? ""),
+    trail: formatTrail(document.trailAt(order[0] ?? hit.start)) || (document.title?.title.slice(0, 70) ?? ""),
   };
 }

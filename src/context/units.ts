@@ -4,9 +4,8 @@ import type { MarkdownDocument } from "../markdown/document.js";
 import { splitByLines } from "../markdown/framing.js";
 import { addTerms, type Terms } from "../search/relevance.js";
 
-const T = (name: string, usual: number): number => Number(process.env[name] ?? usual);
-const UNIT_TOKENS = T("UT", 200);
-const HEADING_WEIGHT = T("HW", 2);
+const UNIT_TOKENS = 140;
+const HEADING_WEIGHT = 2;
 const DECLARATION =
   /^\s{0,4}(?:(?:export|public|pub|private|final|abstract|async|default|sealed|static|internal) )*(?:class|interface|struct|enum|trait|protocol|type|model|record|actor|def|fn|func|function|const|CREATE TABLE) +(\w{3,80})/;
 
@@ -76,7 +75,7 @@ export function unitsOf(document: MarkdownDocument): Unit[] {
     const lines = document.plainLines.slice(range.start - 1, range.end).map((line) => line.slice(0, 4_000));
     const terms = addTerms(new Map(), lines.join("\n"));
     addTerms(terms, heading, HEADING_WEIGHT);
-    addTerms(terms, trail.at(-2) ?? "", T("PW", 0.7));
+    addTerms(terms, trail.at(-2) ?? "", 0.7);
     const declares = lines.flatMap((line, index) =>
       document.isProse(range.start + index) ? [] : (DECLARATION.exec(line)?.[1] ?? []),
     );

@@ -58,8 +58,8 @@ function resolveOne(index: RequirementIndex, citation: string): Resolution {
 
   const [written, prefix = "", number = "", wildcard] = SINGLE.exec(text) ?? [];
   if (written === undefined) {
-    const named = index.byName.get(idKey(text.replace(/^NFR?\s?[-:(]\s?|\)$| requirements?$/gi, "")));
-    return named ? { found: [named], unresolved: [] } : nothing;
+    const named = byName(index, text);
+    return named.length > 0 ? { found: named, unresolved: [] } : nothing;
   }
   const target = literal ?? lookUp(index, prefix, number);
   if (!target) {
@@ -76,6 +76,22 @@ function resolveOne(index: RequirementIndex, citation: string): Resolution {
     found: criteria.filter((criterion) => criterion !== undefined),
     unresolved: picked.filter((_, at) => !criteria[at]).map((position) => `${written} (AC${position})`),
   };
+}
+
+/** A named requirement, or qualities by their headings: `NF-Security`, `Non-Functional Requirements (Speed, Safety)`. */
+function byName(index: RequirementIndex, text: string): Requirement[] {
+  const whole = index.byName.get(idKey(text.replace(/^[:：] ?/, "")));
+  if (whole) return [whole];
+  const list = text.replace(
+    /^(?:NFR?|Non-?functional(?: Requirements?)?)\s?[-:( ]\s?|\)$|(?: non-?functional)? requirements?$/gi,
+    "",
+  );
+  const qualities = index.requirements.filter(({ kind }) => kind === "quality");
+  const named = list.split(/ ?[,&] ?/).map((name) => {
+    const fitting = qualities.filter(({ id }) => `${idKey(id)} `.startsWith(`${idKey(name)} `));
+    return fitting.length === 1 ? fitting[0] : undefined;
+  });
+  return named.every((each) => each !== undefined) ? named : [];
 }
 
 /** `R2` and `REQ-2` mean requirement 2 where nothing has that very id. */

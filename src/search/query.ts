@@ -85,7 +85,11 @@ export function loosen({ word, matches }: Term, vocabulary: Vocabulary, uses: Ui
     }
   }
   if (word.length < 4 || /\d/.test(word) || [...matches.keys()].some((id) => uses[id])) return undefined;
-  const similar = similarWords(word, word.length >= 9 ? 2 : 1, vocabulary, uses);
+  // A word that the project merely never uses is often one letter from another: slips keep the first letter,
+  // and are not made in the words that hold a sentence together.
+  const similar = similarWords(word, word.length >= 9 ? 2 : 1, vocabulary, uses).filter(
+    (other) => worthOf(other.word) > 0 && (other.word[0] === word[0] || word.length >= 7),
+  );
   const nearest = similar.filter(({ edits }) => edits === similar[0]?.edits).slice(0, 3);
   for (const [rank, other] of nearest.entries()) {
     for (const id of vocabulary.formsOf(other.word)) if (!matches.has(id)) matches.set(id, rank === 0 ? 0.8 : 0.5);

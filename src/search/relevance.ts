@@ -35,8 +35,8 @@ export function addTerms(terms: Terms, text: string, weight = 1): Terms {
 export const termsOf = (text: string): Terms => addTerms(new Map(), text);
 
 /** What something is about, from texts that each have a weight. Saying a word again adds less and less. */
-export function topicOf(sources: readonly (readonly [text: string, weight: number])[]): Terms {
-  const topic: Terms = new Map();
+export function topicOf(sources: readonly (readonly [text: string, weight: number])[], base?: Terms): Terms {
+  const topic: Terms = new Map(base);
   for (const [text, weight] of sources) {
     for (const [term, count] of termsOf(text.slice(0, 20_000))) {
       topic.set(term, (topic.get(term) ?? 0) + weight * (count < 1 ? count : 1 + Math.log(count) / 2));

@@ -1,6 +1,6 @@
 import { sum } from "../base/collections.js";
 import type { LineRange } from "../base/ranges.js";
-import type { DocumentRef } from "../layouts/model.js";
+import type { DocumentRef, Role } from "../layouts/model.js";
 import { closenessOf, holdsPhrase, resemblance, wordSet } from "./closeness.js";
 import { loosen, parseQuery, type Query } from "./query.js";
 import { countUses, type Matches, scanSegments, type TermTable, termTable } from "./scan.js";
@@ -9,21 +9,22 @@ import { suggest } from "./suggest.js";
 import { worthOf } from "./tokenizer.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-const T = (name: string, usual: number): number => Number(process.env[name] ?? usual);
-const SATURATION = T("K1", 1.2);
-const LENGTH_EFFECT = T("B", 0.6);
-const NAME_WEIGHT = T("NW", 0.8);
-const COVERAGE = T("COV", 1);
-const BEST_LINE = T("BL", 0.4);
-const BEST_HEADING = T("BH", 0.3);
-const PAIRS = T("PR", 0.5);
-const ARCHIVED = T("AR", 0.85);
-const SIDE_DOCUMENT = T("SD", 0.9);
-const SAME_DOCUMENT = T("SAME", 0.9);
+const SATURATION = 1.4;
+const LENGTH_EFFECT = 0.7;
+/** In a project's small vocabulary an everyday word can be rare, so rarity counts for less than in plain BM25. */
+const RARITY = 0.75;
+/** A word in a document's path or title counts as this many occurrences in each of its passages. */
+const NAME_WEIGHT = 1.5;
+/** What a passage gains where the query's words share a line, make up a heading, or stand side by side. */
+const CLOSENESS = { line: 0.25, heading: 0.6, pairs: 0.5 };
+/** Requirements say what holds. Reports and logs only talk about it. */
+const ROLE_STANDING: Partial<Record<Role, number>> = { requirements: 1.15, other: 0.9 };
+const ARCHIVED_STANDING = 0.8;
+const SAME_DOCUMENT = 0.9;
 const DUPLICATE_RESEMBLANCE = 0.8;
 /** Hits under this share of the best one's score are noise. */
-const TAIL = T("TAIL", 0.25);
-const RERANKED = 50;
+const TAIL = 0.25;
+const RERANKED = 30;
 
 export interface Indexed {
   readonly ref: DocumentRef;
@@ -81,7 +82,9 @@ export function search(index: readonly Indexed[], vocabulary: Vocabulary, text: 
 
   const worth = terms.map(({ weight }, at) => {
     const holders = matches.holders[at] ?? 0;
-    return holders === 0 ? 0 : weight * Math.log(1 + (matches.passageCount - holders + 0.5) / (holders + 0.5));
+    return holders === 0
+      ? 0
+      : weight * Math.log(1 + (matches.passageCount - holders + 0.5) / (holders + 0.5)) ** RARITY;
   });
   const phrases = query.phrases.map((words) => words.map((word) => vocabulary.idOf(word)));
   const candidates = bestByFrequency(index, matches, query, worth, RERANKED + limit * 2, (tokens) =>
@@ -114,7 +117,7 @@ function bestByFrequency(
     const [at, passage] = [matches.segments[match] as number, matches.passages[match] as number];
     const { ref, segment } = index[at] as Indexed;
     const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / matches.meanLength;
-    const damping = 1 - LENGTH_EFFECT + LENGTH_EFFECT * Math.max(length, 0.25);
+    const damping = 1 - LENGTH_EFFECT + LENGTH_EFFECT * Math.max(length, 0.4);
     let [score, covered] = [0, 0];
     for (let term = 0; term < worth.length; term++) {
       const named = matches.named[at * worth.length + term] ? NAME_WEIGHT : 0;
@@ -123,7 +126,7 @@ function bestByFrequency(
       score += ((worth[term] as number) * frequency * (SATURATION + 1)) / (frequency + SATURATION);
       covered += (expected[term] as number) * Math.min(1, (own + named) * 1.5);
     }
-    score *= (0.2 + covered / total) ** COVERAGE * standing(ref);
+    score *= (0.2 + covered / total) * standing(ref);
     if (score <= floor || !accepts(() => passageTokens(segment, passage))) continue;
     if (best.push({ match, score }) >= most * 2) {
       best = best.sort((a, b) => b.score - a.score).slice(0, most);
@@ -134,7 +137,7 @@ function bestByFrequency(
 }
 
 function standing({ archived, role }: DocumentRef): number {
-  return (archived ? ARCHIVED : 1) * (role === "other" ? SIDE_DOCUMENT : 1);
+  return (archived ? ARCHIVED_STANDING : 1) * (ROLE_STANDING[role] ?? 1);
 }
 
 /** Ranks again by how close the words stand, and keeps near-copies and any one document from filling the list. */
@@ -152,7 +155,7 @@ function pickHits(
     const passage = matches.passages[match] ?? 0;
     const tokens = passageTokens(segment, passage);
     const { lines, bestLine, bestHeading, pairs } = closenessOf(tokens, table, worth);
-    const closeness = (BEST_LINE * bestLine + BEST_HEADING * bestHeading + PAIRS * pairs) / total;
+    const closeness = (CLOSENESS.line * bestLine + CLOSENESS.heading * bestHeading + CLOSENESS.pairs * pairs) / total;
     return { ref, ...passageRange(segment, passage), lines, tokens, score: score * (1 + closeness) };
   });
 

@@ -40,18 +40,17 @@ export function passageTokens({ tokens, passages, nameLength }: Segment, passage
   return tokens.subarray(from, passages[passage * PASSAGE_FIELDS + 2]);
 }
 
-/** A short section is read with the subsections under it, as a requirement is with its criteria. */
+/** Sections are read with those under and beside them, as a requirement is with its criteria, up to a chunk's size. */
 function passagesOf(document: MarkdownDocument): Chunk[][] {
   const passages: Chunk[][] = [];
   for (const chunk of chunkDocument(document)) {
     const [first] = passages.at(-1) ?? [];
-    const isUnder =
+    const joins =
       first &&
-      first.trail.length > 0 &&
-      chunk.trail.length > first.trail.length &&
-      first.trail.every((title, depth) => chunk.trail[depth] === title);
-    const fits = first && document.length({ start: first.start, end: chunk.end }) <= CHUNK_CHARACTERS;
-    if (isUnder && fits) passages.at(-1)?.push(chunk);
+      chunk.trail.length >= first.trail.length &&
+      first.trail.slice(0, -1).every((title, depth) => chunk.trail[depth] === title) &&
+      document.length({ start: first.start, end: chunk.end }) <= CHUNK_CHARACTERS;
+    if (joins) passages.at(-1)?.push(chunk);
     else passages.push([chunk]);
   }
   return passages;
@@ -64,6 +63,8 @@ function buildSegment(vocabulary: Vocabulary, document: MarkdownDocument, ref: D
   };
   const fields = new Uint8Array(document.lines.length + 1);
   for (const { kind, start } of document.blocks) if (kind === "heading") fields[start] = Field.heading;
+  // The title counts for every passage, through the name, and so not again for the first.
+  if (document.title) fields[document.title.start] = Field.boilerplate;
   for (const { start, end } of ref.taskFormat?.boilerplate?.(document) ?? [])
     fields.fill(Field.boilerplate, start, end + 1);
 

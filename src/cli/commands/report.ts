@@ -20,7 +20,7 @@ function openInBrowser(path: string): Promise<string | undefined> {
   child.unref();
   let timer: NodeJS.Timeout;
   return new Promise<string | undefined>((done) => {
-    timer = setTimeout(done, OPENER_WAIT_MS);
+    timer = setTimeout(() => done(undefined), OPENER_WAIT_MS);
     child.on("error", (error) => done(`${opener} could not be started: ${causeOf(error)}`));
     // Explorer exits with 1 when all is well.
     child.on("exit", (status) =>

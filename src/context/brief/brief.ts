@@ -27,19 +27,19 @@ import {
   taskLine,
 } from "./surroundings.js";
 
-const T = (name: string, usual: number): number => Number(process.env[name] ?? usual);
 export const BRIEF_TOKENS = 1_500;
 /** A task's own text beyond this adds to the default budget. */
 const OWN_TEXT_TOKENS = 1_000;
-const CRITERIA_WEIGHT = T("WC", 0.3);
+const CRITERIA_WEIGHT = 0.4;
 /** What is left for design after criteria that were inferred, or inherited from a whole phase. */
-const INFERRED_ROOM = T("IR", 0.45);
+const INFERRED_ROOM = 0.45;
+const MAX_RELATED = 3;
 const POINTER_TOKENS = 55;
 const DESIGN_WEIGHTS: Partial<Record<Role, number>> = {
   design: 1,
   reference: 1,
-  requirements: 0.8,
-  other: T("OW", 0.6),
+  requirements: 0.6,
+  other: 0.5,
 };
 
 export interface Brief extends Surroundings {
@@ -191,7 +191,7 @@ class BriefWriter {
     const { budget, request, requirements } = this;
     const { index, charter } = requirements;
     const leaves = distinctLeaves(found);
-    const mustRank = (): Map<string, number> => scoreCriteria(index, topicOf(this.subject.sources));
+    const mustRank = (): Map<string, number> => scoreCriteria(index, this.subject.topic);
     const origin = from === "roadmap" ? " (its phase's)" : from ? ` (cited by ${from.localId})` : "";
     budget.left -= budget.cost(`## Criteria${origin}`);
 
@@ -217,11 +217,11 @@ class BriefWriter {
       !(isStoryOnly && each.kind === "story");
     const infers = isStoryOnly || (leaves.length === 0 && own.length === 0);
     const guesses = infers
-      ? inferCriteria(index.criteria.filter(isOpen), mustRank(), isStoryOnly ? T("MX", 3) : undefined)
+      ? inferCriteria(index.criteria.filter(isOpen), mustRank(), isStoryOnly ? MAX_RELATED : undefined)
       : [];
     const heading = isStoryOnly ? "## Related requirements (inferred)" : "## Criteria (inferred: none is cited)";
     if (guesses.length > 0) budget.left -= budget.cost(heading);
-    const inferred = quoteCriteria(budget, guesses, budget.left * (isStoryOnly ? T("XR", 0.25) : INFERRED_ROOM));
+    const inferred = quoteCriteria(budget, guesses, budget.left * (isStoryOnly ? INFERRED_ROOM / 2 : INFERRED_ROOM));
 
     const stated = [...own, ...cited.passages];
     const text = present([
@@ -255,14 +255,14 @@ class BriefWriter {
       const isCriteria = source && ref.role === "requirements" && source.derive(requirementsIn).length > 0;
       return source && !isCriteria ? [{ document: source, weight }] : [];
     });
-    const topic = topicOf([
-      ...subject.sources,
-      [criteria.map((each) => each.document.text(each)).join("\n"), CRITERIA_WEIGHT],
-    ]);
+    const topic = topicOf(
+      [[criteria.map((each) => each.document.text(each)).join("\n"), CRITERIA_WEIGHT]],
+      subject.topic,
+    );
     const { passages, left } = chooseDesign(
       budget,
       sources,
-      { topic, names: subject.names, criteria, index: this.requirements.index },
+      { ...subject, topic, criteria, index: this.requirements.index },
       budget.left - stop,
     );
     for (const unit of left.slice(0, 2))

@@ -5,11 +5,10 @@ import { addTerms, rankBy, type Terms } from "../../search/relevance.js";
 import type { Budget } from "../reply/budget.js";
 import { headerFor, type Passage, quote } from "../reply/passage.js";
 
-const T = (name: string, usual: number): number => Number(process.env[name] ?? usual);
 /** An inferred criterion scores at least this share of the best one. */
-const INFERRED_SHARE = T("IS", 0.5);
-const MAX_INFERRED = T("MI", 5);
-const MIN_SCORE = T("MS", 1.5);
+const INFERRED_SHARE = 0.33;
+const MAX_INFERRED = 6;
+const MIN_SCORE = 1.5;
 const QUALITY_WEIGHT = 0.7;
 
 const terms = new WeakMap<Requirement, Terms>();
@@ -19,8 +18,8 @@ function termsFor(criterion: Requirement): Terms {
   return getOrAdd(terms, criterion, () => {
     const { document, parent } = criterion;
     const own = addTerms(new Map(), document.text(criterion).slice(0, 8_000));
-    if (parent) addTerms(own, document.line(parent.start).slice(0, 400), T("CH", 1));
-    return parent?.statement ? addTerms(own, document.text(parent.statement).slice(0, 2_000), T("CS", 0.3)) : own;
+    if (parent) addTerms(own, document.line(parent.start).slice(0, 400));
+    return parent?.statement ? addTerms(own, document.text(parent.statement).slice(0, 2_000), 0.3) : own;
   });
 }
 

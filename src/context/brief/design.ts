@@ -4,23 +4,26 @@ import { resolveCitations, splitCitations } from "../../layouts/citations.js";
 import { leavesOf, placeOf, type Requirement, type RequirementIndex } from "../../layouts/requirements.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { symbolsIn } from "../../markdown/mentions.js";
-import { relevanceOf, type Terms } from "../../search/relevance.js";
+import { relevanceOf } from "../../search/relevance.js";
 import type { Budget } from "../reply/budget.js";
 import { headerFor, joinRanges, type Passage, quote } from "../reply/passage.js";
 import { type Unit, unitsOf } from "../units.js";
+import type { Subject } from "./subject.js";
 
-const T = (name: string, usual: number): number => Number(process.env[name] ?? usual);
 /** Shares of the best text match that other evidence adds. */
-const NAMED_IN_HEADING = T("NH", 0.5);
-const DECLARED = T("ND", 0.4);
-const SAME_REQUIREMENT = T("SR", 0.2);
-const REFERRED_TO = T("RT", 0.2);
-const SAME_SECTION = T("SS", 0.15);
+const NAMED_IN_HEADING = 0.3;
+const DECLARED = 0.3;
+const SAME_REQUIREMENT = 0.15;
+/** The share of a leading passage's score that goes to the types which it uses. */
+const REFERRED_TO = 0.25;
+const LEADING_PASSAGES = 2;
+/** What a passage keeps of its score where it is of a kind that seldom tells how to do a task. */
+const DISCOUNTS = { general: 0.4, tests: 0.5, diagram: 0.6 };
+/** A long passage must say a little more than a short one, as it costs more. */
+const SIZE_EFFECT = 0.15;
 /** Below this share of the best passage, relevance has fallen off. */
-const FALL_OFF = T("FO", 0.3);
+const FALL_OFF = 0.28;
 const MIN_SCORE = 0.5;
-const SIZE_EFFECT = T("SE", 0.15);
-const DIAGRAM = T("DG", 0.6);
 
 export interface DesignSource {
   readonly document: MarkdownDocument;
@@ -28,9 +31,7 @@ export interface DesignSource {
   readonly weight: number;
 }
 
-export interface DesignQuery {
-  readonly topic: Terms;
-  readonly names: readonly string[];
+export interface DesignQuery extends Subject {
   readonly criteria: readonly Requirement[];
   readonly index: RequirementIndex;
 }
@@ -44,6 +45,10 @@ export interface ChosenDesign {
 interface Features {
   /** The names that its heading holds, and those that its code declares. */
   readonly titled: ReadonlySet<string>;
+
+  readonly isGeneral: boolean;
+  readonly isAboutTests: boolean;
+
   readonly declared: ReadonlySet<string>;
   readonly refersTo: readonly string[];
   readonly citations: readonly string[];
@@ -61,13 +66,28 @@ const CITING =
 
 const features = new WeakMap<Unit, Features>();
 
+/** Sections on the spec as a whole. They name every component, and govern none. */
+const GENERAL =
+  /^(?:[\d.]+ )?(?:overview|summary|introduction|context|background|why|impact|goals|technical context|constitution check|steering document alignment|project structure|references|sources|概要|概述|背景|参考)|traceability/i;
+const TESTS = /\btest(?:s|ing)?\b|テスト|测试/i;
+
+function namesIn(heading: string): string[] {
+  const words = heading.replace(/^(?:Component|Model|Entity)?\s?[\d.]*:?\s/i, "").split(/[(（:：—]/)[0] ?? "";
+  const files = heading.match(/[\w-]+(?=\.[a-z]{1,5}\b)/g) ?? [];
+  return [words, words.replace(/ (?:Component|Class|Model|Interface|Module)$/i, ""), ...symbolsIn(heading), ...files]
+    .map(nameKey)
+    .filter((key) => key.length > 3);
+}
+
 function featuresOf(unit: Unit): Features {
   return getOrAdd(features, unit, () => {
     const text = unit.document.text(unit).slice(0, 8_000);
-    const words = unit.heading.replace(/^(?:Component|Model|Entity)?\s?[\d.]*:?\s/i, "").split(/[(（:：—]/)[0] ?? "";
-    const files = unit.heading.match(/[\w-]+(?=\.[a-z]{1,5}\b)/g) ?? [];
+    const above = unit.document.trailAt(unit.start).slice(-3, -1);
     return {
-      titled: new Set([words, ...symbolsIn(unit.heading), ...files].map(nameKey).filter((key) => key.length > 3)),
+      titled: new Set(namesIn(unit.heading)),
+
+      isGeneral: [...above, unit.heading].some((title) => GENERAL.test(title)) || unit.heading === "",
+      isAboutTests: [...above, unit.heading].some((title) => TESTS.test(title)),
       declared: new Set(unit.declares.map(nameKey)),
       refersTo: unique((text.match(/\b[A-Z][A-Za-z\d]{3,60}\b/g) ?? []).map(nameKey)),
       citations: [...text.matchAll(CITING)].flatMap(([, list, id]) => id ?? splitCitations(list ?? "")),
@@ -76,7 +96,10 @@ function featuresOf(unit: Unit): Features {
   });
 }
 
-function scoreUnits(sources: readonly DesignSource[], { topic, names, criteria, index }: DesignQuery): Candidate[] {
+function scoreUnits(
+  sources: readonly DesignSource[],
+  { topic, names, title, criteria, index }: DesignQuery,
+): Candidate[] {
   const units = sources.flatMap(({ document, weight }) =>
     document
       .derive(unitsOf)
@@ -88,6 +111,7 @@ function scoreUnits(sources: readonly DesignSource[], { topic, names, criteria, 
     topic,
   );
   const top = largest(scores, (score) => score);
+  const wantsTests = TESTS.test(title);
   const [keys, wanted] = [names.map(nameKey), new Set(criteria.map(placeOf))];
   return units.map(({ unit, weight }, at) => {
     const found = featuresOf(unit);
@@ -103,8 +127,11 @@ function scoreUnits(sources: readonly DesignSource[], { topic, names, criteria, 
         keys.some((key) => found.declared.has(key)) ? DECLARED : 0,
       ) +
       SAME_REQUIREMENT * agreement;
-    const score =
-      ((scores[at] ?? 0) + Math.max(top, MIN_SCORE * 10) * evidence) * weight * (found.isDiagram ? DIAGRAM : 1);
+    const discount =
+      (found.isGeneral ? DISCOUNTS.general : 1) *
+      (found.isAboutTests && !wantsTests ? DISCOUNTS.tests : 1) *
+      (found.isDiagram ? DISCOUNTS.diagram : 1);
+    const score = ((scores[at] ?? 0) + Math.max(top, MIN_SCORE * 10) * evidence) * weight * discount;
     return { unit, features: found, score: score * (100 / Math.max(40, unit.document.tokens(unit))) ** SIZE_EFFECT };
   });
 }
@@ -119,7 +146,7 @@ export function chooseDesign(
   const scored = scoreUnits(sources, query);
   const top = largest(scored, ({ score }) => score);
   const floor = Math.max(MIN_SCORE, top * FALL_OFF);
-  const pool = scored.filter(({ score }) => score >= floor - top * (REFERRED_TO + SAME_SECTION));
+  const pool = scored.filter(({ score }) => score >= floor - top * REFERRED_TO);
   const [chosen, left, boosted] = [[] as Unit[], [] as Unit[], new Set<Candidate>()];
   const sectionOf = ({ document, start }: Unit): unknown => document.sectionAt(start) ?? document;
   let spent = 0;
@@ -141,14 +168,14 @@ export function chooseDesign(
     }
     spent += cost;
     chosen.push(unit);
-    // The types that a passage uses, and the rest of its section, are needed to read it.
-    for (const other of chosen.length <= T("BN", 2) ? pool.filter((each) => !boosted.has(each)) : []) {
+    // The types that a passage uses are needed to read it.
+    for (const other of chosen.length <= LEADING_PASSAGES ? pool : []) {
       const isUsed = next.features.refersTo.some(
         (key) => other.features.declared.has(key) || other.features.titled.has(key),
       );
-      const share = sectionOf(other.unit) === sectionOf(unit) ? SAME_SECTION : isUsed ? REFERRED_TO : 0;
-      if (share > 0) boosted.add(other);
-      other.score += next.score * share;
+      if (!isUsed || boosted.has(other)) continue;
+      boosted.add(other);
+      other.score += next.score * REFERRED_TO;
     }
   }
   budget.left -= spent;
