@@ -1,6 +1,6 @@
 // Builds dist/: the one executable, the token filter that it reads, and the licences of what it bundles.
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
@@ -8,7 +8,7 @@ import { tsImport } from "tsx/esm/api";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
-const executable = join(dist, "specbrief.js");
+const executable = join(dist, "specbrief.cjs");
 
 async function writeTokenFilter() {
   const { addToken, FILTER_FILE, FILTER_WORDS } = await tsImport("../src/base/token-filter.ts", import.meta.url);
@@ -34,7 +34,23 @@ function writeLicences(inputs) {
   writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), notices.join(`\n${"-".repeat(80)}\n\n`));
 }
 
-mkdirSync(dist, { recursive: true });
+/** Parts of our libraries that load at start-up and that the server never uses. */
+const withoutUnusedParts = {
+  name: "without-unused-parts",
+  setup(bundler) {
+    // The SDK validates JSON Schema only for elicitation, which this server does not ask for.
+    bundler.onLoad({ filter: /sdk[\\/].*[\\/]ajv-provider\.js$/ }, () => ({
+      contents: "export class AjvJsonSchemaValidator {}",
+    }));
+    // js-yaml searches the disk for a JavaScript parser, for a tag that front matter may not use.
+    bundler.onLoad({ filter: /js-yaml[\\/].*[\\/]function\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("_require('esprima')", "undefined"),
+    }));
+  },
+};
+
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
 await writeTokenFilter();
 const { metafile } = await build({
   absWorkingDir: root,
@@ -43,14 +59,14 @@ const { metafile } = await build({
   bundle: true,
   minify: true,
   platform: "node",
-  format: "esm",
+  // As an ES module it would load every built-in module that any command needs before it could answer.
+  format: "cjs",
   target: "node20.19",
   // jsonc-parser's main file loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
-  define: { SOURCE_HASH: JSON.stringify(sourceHash()) },
-  banner: {
-    js: '#!/usr/bin/env node\nimport{createRequire}from"node:module";const require=createRequire(import.meta.url),__filename=import.meta.filename;',
-  },
+  define: { SOURCE_HASH: JSON.stringify(sourceHash()), "import.meta.filename": "__filename" },
+  banner: { js: "#!/usr/bin/env node" },
+  plugins: [withoutUnusedParts],
   legalComments: "none",
   metafile: true,
 });

@@ -2,5 +2,5 @@ import { parseServerFlags } from "./base/server-flags.js";
 
 const args = process.argv.slice(2);
 const flags = parseServerFlags(args);
-if (flags) await (await import("./mcp/server.js")).serve(flags);
-else await (await import("./cli/program.js")).runCommandLine(args);
+if (flags) void import("./mcp/server.js").then(({ serve }) => serve(flags));
+else void import("./cli/program.js").then(({ runCommandLine }) => runCommandLine(args));

@@ -81,15 +81,19 @@ function splitTokens(filter: Int32Array, text: string, start: number, end: numbe
   return tokens * SPLIT_PENALTY;
 }
 
+function pieceTokens(filter: Int32Array, text: string, start: number, end: number): number {
+  let hash = EMPTY_HASH;
+  for (let index = start; index < end; index++) hash = extendHash(hash, text.charCodeAt(index));
+  return end - start <= 32 && hasToken(filter, hash) ? 1 : splitTokens(filter, text, start, end);
+}
+
 /** Close to the o200k count in any script, without loading a tokenizer. The result may be fractional. */
 export function tokenWeight(text: string): number {
   vocabulary ??= loadVocabulary();
   let tokens = 0;
   for (let start = 0; start < text.length; ) {
     const end = pieceEnd(text, start);
-    let hash = EMPTY_HASH;
-    for (let index = start; index < end; index++) hash = extendHash(hash, text.charCodeAt(index));
-    tokens += end - start <= 32 && hasToken(vocabulary, hash) ? 1 : splitTokens(vocabulary, text, start, end);
+    tokens += pieceTokens(vocabulary, text, start, end);
     start = end;
   }
   return tokens;
@@ -101,11 +105,20 @@ export function estimateTokens(text: string): number {
 
 /** The longest start of `text` within both limits. */
 export function startWithin(text: string, tokens: number, characters = Number.POSITIVE_INFINITY): string {
-  let [low, high] = [0, Math.floor(Math.min(text.length, characters, tokens * LONGEST_MATCH))];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (tokenWeight(text.slice(0, middle)) <= tokens) low = middle;
-    else high = middle - 1;
+  vocabulary ??= loadVocabulary();
+  const limit = Math.floor(Math.min(text.length, characters));
+  let [end, left] = [0, tokens];
+  while (end < limit) {
+    // A long run of letters, as in Chinese, is taken a few at a time.
+    const next = characterBoundary(text, Math.min(limit, end + pieceEnd(text.slice(end, end + 4 * LONGEST_MATCH), 0)));
+    const cost = pieceTokens(vocabulary, text, end, next);
+    if (next <= end) break;
+    if (cost > left)
+      return text.slice(
+        0,
+        next - end > 12 ? characterBoundary(text, end + Math.floor((0.8 * (next - end) * left) / cost)) : end,
+      );
+    [end, left] = [next, left - cost];
   }
-  return text.slice(0, characterBoundary(text, low));
+  return text.slice(0, end);
 }

@@ -10,7 +10,9 @@ import type { Observation } from "./finding.js";
 export function brokenCitations(view: ProjectView, spec: Spec): Observation[] {
   const requirements = requirementsOf(view, spec);
   // With no requirements written down by id, the ids are labels and cannot be wrong.
-  const isCheckable = requirements.index.byId.size > 0;
+  const isCheckable = requirements.charter
+    ? requirements.charter.requirements.length > 0
+    : requirements.index.byId.size > 0;
   const broken = view.tasks(spec).flatMap((task) => {
     const { unresolved, from } = citedBy(view, task, requirements);
     const ids = typeof from === "object" ? [] : unresolved.filter(isIdCitation);

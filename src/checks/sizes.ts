@@ -1,8 +1,9 @@
 import { groupBy, sum } from "../base/collections.js";
+import { listSome } from "../base/text.js";
 import type { DocumentRef, SizeLimit, Spec } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { TASK_ENTRIES } from "../layouts/tasks/resolve.js";
-import { folderOf } from "../workspace/paths.js";
+import { baseName, folderOf } from "../workspace/paths.js";
 import type { Observation } from "./finding.js";
 
 const SPEC_KB = 100;
@@ -51,7 +52,20 @@ export function documentSizes(view: ProjectView, refs: readonly DocumentRef[]): 
       minor: isOver(ref, spec),
     });
   }
-  return found;
+  return [...groupBy(found, (each) => (each.minor ? `${each.rule} ${each.spec}` : each)).values()].map(asOne);
+}
+
+/** A finished spec gets one note for a rule, however many of its documents break it. */
+function asOne([first, ...rest]: readonly Observation[]): Observation {
+  const { message, ...place } = first as Observation;
+  const others =
+    rest.length > 0
+      ? ` Also over: ${listSome(
+          rest.map(({ file }) => baseName(file)),
+          8,
+        )}.`
+      : "";
+  return { ...place, message: message + others };
 }
 
 export function specSize(view: ProjectView, spec: Spec): Observation[] {

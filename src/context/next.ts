@@ -6,6 +6,8 @@ import { blockersOf, lineage, TASK_ENTRIES, taskFiles } from "../layouts/tasks/r
 import { withoutGit } from "../workspace/git-process.js";
 import { specsNamedBy } from "./branches.js";
 
+const COPY_MS = 50;
+
 /** Open, and neither optional nor put off, itself or through a parent. */
 export function isRequired(task: Task): boolean {
   if (task.status === "done" || task.ref.passedOver || (task.ref.archived && !task.spec.archived)) return false;
@@ -61,7 +63,7 @@ export async function positionOf(view: ProjectView, only?: Spec): Promise<Positi
   if (open.length === 0) return withoutTask(view, specs, only);
   const { spec, why } =
     open.length === 1
-      ? { spec: open[0] as Spec, why: only ? undefined : "the only spec with open work" }
+      ? { spec: open[0] as Spec, why: only || open[0]?.listed === false ? undefined : "the only spec with open work" }
       : await choose(view, open);
   return { spec, task: nextIn(view, spec), why, others: open.filter((each) => each !== spec) };
 }
@@ -80,7 +82,14 @@ async function choose(view: ProjectView, open: readonly Spec[]): Promise<{ spec:
   if (named) return named;
   const recency = await recencyOf(view, open);
   const newest = Math.max(...recency.values());
-  const latest = open.filter((spec) => recency.get(spec) === newest);
+  const isLatest = (spec: Spec): boolean => recency.get(spec) === newest;
+  const cameWithLatest = (spec: Spec): boolean => {
+    const time = recency.get(spec) ?? 0;
+    const made = view.workspace.stat(spec.path)?.birthtimeMs ?? 0;
+    return Math.abs(time - made) < COPY_MS && newest - time < COPY_MS;
+  };
+  // Files that were copied in together differ by moments, which say nothing about where work is.
+  const latest = open.filter(open.filter(isLatest).every(cameWithLatest) ? cameWithLatest : isLatest);
   if (latest.length === 1) return { spec: latest[0] as Spec, why: "its spec's tasks changed last" };
   const numbered = sortNaturally(
     latest.filter((spec) => spec.number),

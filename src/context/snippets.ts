@@ -1,3 +1,4 @@
+import { holds } from "../base/ranges.js";
 import { characterBoundary } from "../base/text.js";
 import { estimateTokens, startWithin } from "../base/tokens.js";
 import type { MarkdownDocument } from "../markdown/document.js";
@@ -9,6 +10,9 @@ import { GAP, type Passage, partialQuote } from "./reply/passage.js";
 
 const LEAD_CHARACTERS = 50;
 const MIN_TOKENS = 10;
+const NO_TERMS: ReadonlyMap<number, number> = new Map();
+/** Fence lines, lone tags, comments and lines without a word. */
+const NO_CONTENT = /^\s*(?:```|~~~|<\/?[\w-]+>\s*$|<!--)|^[\s|:*_=─-]*$/;
 
 /** The part of a long line around its first match. */
 function around(line: string, words: readonly string[], tokens: number): string {
@@ -27,20 +31,19 @@ function around(line: string, words: readonly string[], tokens: number): string 
 /** The lines of a hit that matter most, in file order, within `room` tokens. */
 export function snippetOf(document: MarkdownDocument, hit: Hit, { words, worth }: Found, room: number): Passage {
   const end = Math.min(hit.end, document.lines.length);
-  const isContent = (line: number): boolean =>
-    /[\p{L}\p{N}]/u.test(document.line(line).slice(0, 200)) &&
-    !/^\s*(?:```|~~~|<\/?[\w-]+>\s*$|<!--)/.test(document.line(line).slice(0, 200));
+  const isContent = (line: number): boolean => !NO_CONTENT.test(document.line(line).slice(0, 200));
   const isHeading = (line: number): boolean => document.blockAt(line)?.kind === "heading";
   const lines = Array.from({ length: Math.max(0, end - hit.start + 1) }, (_, offset) => hit.start + offset).filter(
     isContent,
   );
-  const termsAt = (line: number): ReadonlyMap<number, number> => hit.lines[line - hit.start] ?? new Map();
+  const termsAt = (line: number): ReadonlyMap<number, number> => hit.lines.get(line - hit.start) ?? NO_TERMS;
 
   const shown = new Map<number, string>();
   const wanted = [...worth];
   let left = room;
   const show = (line: number): void => {
-    const whole = document.tokens({ start: line, end: line }) + 1;
+    const text = document.lines[line - 1] ?? "";
+    const whole = text.length > room * 16 ? Number.POSITIVE_INFINITY : estimateTokens(text) + 1;
     const most = Math.min(left, Math.max(room * 0.6, 40));
     if (whole > most && most < MIN_TOKENS * 2 && shown.size > 0) {
       left = 0;
@@ -49,7 +52,6 @@ export function snippetOf(document: MarkdownDocument, hit: Hit, { words, worth }
     const matched = [...termsAt(line).keys()]
       .sort((a, b) => (worth[b] ?? 0) - (worth[a] ?? 0))
       .map((term) => words[term] ?? "");
-    const text = document.text({ start: line, end: line });
     shown.set(line, whole <= most ? text : around(text, matched, most - 3));
     left -= Math.min(whole, most) + 1;
     // Once a word has been seen, a line that brings another is worth more.
@@ -92,10 +94,15 @@ export function snippetOf(document: MarkdownDocument, hit: Hit, { words, worth }
       worth,
     ) ??
     0;
+  const hasMatch = shown.size > 0;
+  const generated = hit.ref.taskFormat?.boilerplate?.(document, hit) ?? [];
   const following = body.filter((line) => line > anchor);
   const section = document.sectionAt(shown.size > 0 ? anchor : (following[0] ?? anchor));
   for (const line of following.length > 0 || shown.size > 0 ? following : body.length > 0 ? body : lines) {
-    if (shown.size > 0 && document.sectionAt(line) !== section) break;
+    const isApart =
+      document.sectionAt(line) !== section ||
+      (hasMatch && (room - left > room / 2 || generated.some((range) => holds(range, line))));
+    if (shown.size > 0 && isApart) break;
     if (left < Math.max(MIN_TOKENS, shown.size > 0 ? room * 0.3 : 0)) break;
     if (!shown.has(line)) show(line);
   }
@@ -103,14 +110,9 @@ export function snippetOf(document: MarkdownDocument, hit: Hit, { words, worth }
   const order = [...shown.keys()].sort((a, b) => a - b);
   const text = order.map((line, index) => {
     const skips = index > 0 && lines.indexOf(line) > lines.indexOf(order[index - 1] ?? 0) + 1;
-    const heading = document.sectionAt(line);
-    const isNewSection =
-      index > 0 &&
-      heading &&
-      heading.start < line &&
-      heading.start > (order[index - 1] ?? 0) &&
-      isHeading(heading.start);
-    return `${skips ? `${GAP}\n` : ""}${isNewSection && document.line(heading.start).length < 100 ? `${document.lines[heading.start - 1]}\n` : ""}${shown.get(line)}`;
+    const isNewSection = index > 0 && document.sectionAt(line) !== document.sectionAt(order[index - 1] ?? 0);
+    const gap = isNewSection ? `${GAP} (${formatTrail(document.trailAt(line).slice(-2))})\n` : skips ? `${GAP}\n` : "";
+    return gap + shown.get(line);
   });
   const served = order.map((line) => ({ start: line, end: line, tokens: estimateTokens(shown.get(line) ?? "") }));
   const passage = partialQuote(document, { start: hit.start, end: Math.max(hit.start, end) }, text.join("\n"), served);

@@ -211,7 +211,7 @@ export interface TaskFormat {
   parse(document: MarkdownDocument): TaskEntry[];
   details(document: MarkdownDocument, task: TaskEntry): TaskDetails;
   /** Generated lines that restate the tasks. */
-  boilerplate?(document: MarkdownDocument): LineRange[];
+  boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
   /** Matches a commit message that names the task by the layout's own convention. */
   commitPattern?(task: TaskEntry): RegExp;
   /** Throws UNSUPPORTED where the task has no mark of its own. */

@@ -76,20 +76,37 @@ function criteriaRanges(document: MarkdownDocument, range: LineRange): LineRange
   return numbered.length > 0 ? numbered : listItems(document, candidates, /^[-*+] (?!\*\*(?:As an?|I want|So that)\b)/);
 }
 
+/** Criteria that are written out as `2.1 …`, in a list or not. */
+function labelledCriteria(document: MarkdownDocument, range: LineRange, id: string): LineRange[] {
+  return document.blocksIn(range).flatMap(({ kind, start, end }) => {
+    const starts: number[] = [];
+    for (let line = start; line <= end && (kind === "text" || kind === "item"); line++) {
+      const text = document.line(line).trimStart().slice(0, 80).replace(LINE_LEAD, "");
+      if (text.startsWith(`${id}.`) && /^\d+(?:\*\*)?[.:]?(?:\*\*)? /.test(text.slice(id.length + 1)))
+        starts.push(line);
+    }
+    return starts.map((line, index) => ({ start: line, end: (starts[index + 1] ?? end + 1) - 1 }));
+  });
+}
+
 function withCriteria(
   document: MarkdownDocument,
   range: LineRange,
   id: string,
   kind: Requirement["kind"],
 ): Requirement {
-  const ranges = criteriaRanges(document, range);
+  const labelled = labelledCriteria(document, range, id);
+  const ranges = labelled.length > 0 ? labelled : criteriaRanges(document, range);
   const statement = document
     .blocksIn({ start: range.start + 1, end: (ranges[0]?.start ?? range.end + 1) - 1 })
     .find((block) => block.kind === "text" && document.length(block) > 40);
   const requirement: Requirement = { ...document.trim(range), id, document, kind, criteria: [], statement };
-  const written = ranges.map(({ start }) => Number.parseInt(document.line(start), 10));
+  const written = ranges.map(({ start }) =>
+    Number(/^\W{0,12}(?:[\d.]+\.(?=\d))?(\d+)/.exec(document.line(start).slice(0, 40))?.[1]),
+  );
   // A list may skip a withdrawn number; one numbered "1." throughout counts by position.
-  const ascending = written.every((number, index) => number > (written[index - 1] ?? 0));
+  const isWritten = labelled.length > 0 || /^\s*\d/.test(document.line(ranges[0]?.start ?? 0));
+  const ascending = isWritten && written.every((number, index) => number > (written[index - 1] ?? 0));
   for (const [index, each] of ranges.entries()) {
     const number = ascending ? written[index] : index + 1;
     requirement.criteria.push({ ...each, id: `${id}.${number}`, document, kind, parent: requirement, criteria: [] });
@@ -209,7 +226,12 @@ function indexOf(documents: readonly MarkdownDocument[]): RequirementIndex {
   const order = new Map(documents.map((document, index) => [document, index]));
   const inOrder = (a: Requirement, b: Requirement): number =>
     (order.get(a.document) ?? 0) - (order.get(b.document) ?? 0) || a.start - b.start || a.end - b.end;
-  const criteria = requirements.flatMap(leavesOf).sort(inOrder);
+  // A numbered section that only holds other requirements is not itself a criterion.
+  const leaves = requirements.flatMap(leavesOf).sort(inOrder);
+  const criteria = leaves.filter(({ document, start, end }, index) => {
+    const next = leaves[index + 1];
+    return !(next?.document === document && next.start > start && next.start <= end);
+  });
   const distinct = criteria.filter(
     (each, index) => each.document !== criteria[index - 1]?.document || each.start !== criteria[index - 1]?.start,
   );

@@ -91,6 +91,6 @@ export function ancestry(section: Section | undefined): Section[] {
 export function formatTrail(titles: readonly string[]): string {
   return titles
     .slice(-3)
-    .map((title) => clip(title, 70))
+    .map((title) => clip(title.replace(/ \*\(\w+\)\*$/, ""), 70))
     .join(" > ");
 }

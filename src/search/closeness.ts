@@ -1,10 +1,9 @@
+import { getOrAdd } from "../base/collections.js";
 import { FIELD_WEIGHTS, type TermTable } from "./scan.js";
 import { FIELD_SHIFT, Field, WORD_MASK } from "./segment.js";
 import { COMPOUND } from "./vocabulary.js";
 
 export interface Closeness {
-  /** For each line, the terms that it holds and how strongly. */
-  readonly lines: Map<number, number>[];
   /** The worth of the terms that its best line holds. */
   readonly bestLine: number;
   /** The worth of the terms that its best heading holds, less for a heading that says much else. */
@@ -15,50 +14,71 @@ export interface Closeness {
 
 const NEAR = 6;
 
+const strengthAt = (token: number, { strengthOf }: TermTable): number =>
+  (strengthOf[token & WORD_MASK] as number) * Math.min(1, FIELD_WEIGHTS[token >>> FIELD_SHIFT] as number);
+
 /** How a passage's matches stand to each other. `worth` is by term. */
-export function closenessOf(
-  tokens: Uint32Array,
-  { termOf, strengthOf }: TermTable,
-  worth: readonly number[],
-): Closeness {
-  const lines: Map<number, number>[] = [];
-  const lastSeen = worth.map(() => Number.NEGATIVE_INFINITY);
-  const nearness = worth.map(() => 0);
-  let line = new Map<number, number>();
-  let [position, bestLine, bestHeading, headingWords] = [0, 0, 0, 0];
-  for (const token of tokens) {
+export function closenessOf(tokens: Uint32Array, table: TermTable, worth: readonly number[]): Closeness {
+  // These count terms from 1, as the table does, with a spare place at each end.
+  const lastSeen = new Array<number>(worth.length + 2).fill(-NEAR);
+  const nearness = new Array<number>(worth.length + 2).fill(0);
+  const onLine = new Array<number>(worth.length + 2).fill(0);
+  let position = 0;
+  let bestLine = 0;
+  let bestHeading = 0;
+  let lineTotal = 0;
+  let lineTerms = 0;
+  let headingWords = 0;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as number;
     const field = token >>> FIELD_SHIFT;
-    if (field === Field.context) continue;
     if (token === 0) {
-      const total = lineWorth(line, worth);
-      bestLine = Math.max(bestLine, total);
-      if (headingWords > 0) bestHeading = Math.max(bestHeading, total * Math.min(1, (line.size + 1) / headingWords));
-      lines.push(line);
-      [line, headingWords, position] = [line.size > 0 ? new Map() : line, 0, position + 2];
-      if (line === lines.at(-1)) lines[lines.length - 1] = NO_TERMS;
-      continue;
+      bestLine = Math.max(bestLine, lineTotal);
+      if (headingWords > 0)
+        bestHeading = Math.max(bestHeading, lineTotal * Math.min(1, (lineTerms + 1) / headingWords));
+      if (lineTerms > 0) onLine.fill(0);
+      lineTotal = lineTerms = headingWords = 0;
+      position += 2;
     }
+    if (token === 0 || field === Field.context) continue;
     if (!(token & COMPOUND)) {
       position++;
       if (field === Field.heading) headingWords++;
     }
-    const term = (termOf[token & WORD_MASK] ?? 0) - 1;
-    if (term < 0) continue;
-    const strength = (strengthOf[token & WORD_MASK] ?? 0) * Math.min(1, FIELD_WEIGHTS[field] ?? 1);
-    line.set(term, Math.max(line.get(term) ?? 0, strength));
-    const [after, before] = [position - (lastSeen[term - 1] ?? -NEAR), position - (lastSeen[term + 1] ?? -NEAR) + 1];
-    if (after <= NEAR && after > 0) nearness[term - 1] = Math.max(nearness[term - 1] ?? 0, strength / Math.sqrt(after));
-    if (before <= NEAR && before > 1) nearness[term] = Math.max(nearness[term] ?? 0, strength / Math.sqrt(before));
+    const term = table.termOf[token & WORD_MASK] as number;
+    if (term === 0) continue;
+    const strength = strengthAt(token, table);
+    const known = onLine[term] as number;
+    if (known === 0) lineTerms++;
+    lineTotal += Math.max(0, strength - known) * (worth[term - 1] as number);
+    onLine[term] = Math.max(known, strength);
+    const after = position - (lastSeen[term - 1] as number);
+    const before = position - (lastSeen[term + 1] as number) + 1;
+    if (after <= NEAR && after > 0)
+      nearness[term - 1] = Math.max(nearness[term - 1] as number, strength / Math.sqrt(after));
+    if (before <= NEAR && before > 1) nearness[term] = Math.max(nearness[term] as number, strength / Math.sqrt(before));
     lastSeen[term] = position;
   }
-  const pairs = nearness.reduce(
-    (total, near, term) => total + near * Math.min(worth[term] ?? 0, worth[term + 1] ?? 0),
+  const pairs = worth.reduce(
+    (total, each, term) => total + (nearness[term + 1] ?? 0) * Math.min(each, worth[term + 1] ?? 0),
     0,
   );
-  return { lines, bestLine, bestHeading, pairs };
+  return { bestLine, bestHeading, pairs };
 }
 
-const NO_TERMS = new Map<number, number>();
+/** The terms on each line of a passage and how strongly, by the line's index. Lines without any are left out. */
+export function termsByLine(tokens: Uint32Array, table: TermTable): Map<number, Map<number, number>> {
+  const lines = new Map<number, Map<number, number>>();
+  for (let at = 0, line = 0; at < tokens.length; at++) {
+    const token = tokens[at] as number;
+    const term = (table.termOf[token & WORD_MASK] as number) - 1;
+    if (token === 0) line++;
+    if (term < 0 || token >>> FIELD_SHIFT === Field.context) continue;
+    const terms = getOrAdd(lines, line, () => new Map());
+    terms.set(term, Math.max(terms.get(term) ?? 0, strengthAt(token, table)));
+  }
+  return lines;
+}
 
 export function lineWorth(line: ReadonlyMap<number, number>, worth: readonly number[]): number {
   let total = 0;
@@ -72,15 +92,26 @@ export function holdsPhrase(tokens: Uint32Array, phrase: readonly (number | unde
   return words.some((_, start) => phrase.every((id, step) => ((words[start + step] ?? 0) & WORD_MASK) === id));
 }
 
-export function wordSet(tokens: Uint32Array): Set<number> {
-  const words = new Set<number>();
-  for (const token of tokens) if (token !== 0 && token >>> FIELD_SHIFT !== Field.context) words.add(token & WORD_MASK);
-  return words;
+/** A passage's words as sorted ids, with repeats. */
+export function wordBag(tokens: Uint32Array): Uint32Array {
+  const words = new Uint32Array(tokens.length);
+  let count = 0;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as number;
+    if (token !== 0 && token >>> FIELD_SHIFT !== Field.context) words[count++] = token & WORD_MASK;
+  }
+  return words.subarray(0, count).sort();
 }
 
-/** The share of their words that two passages have in common. */
-export function resemblance(a: ReadonlySet<number>, b: ReadonlySet<number>): number {
+/** Whether two passages have at least this share of their words in common. */
+export function resemble(a: Uint32Array, b: Uint32Array, share: number): boolean {
+  if (Math.min(a.length, b.length) < Math.max(a.length, b.length) * share) return false;
   let shared = 0;
-  for (const word of a) if (b.has(word)) shared++;
-  return shared / Math.max(1, a.size + b.size - shared);
+  for (let inA = 0, inB = 0; inA < a.length && inB < b.length; ) {
+    const gap = (a[inA] as number) - (b[inB] as number);
+    if (gap === 0) shared++;
+    if (gap <= 0) inA++;
+    if (gap >= 0) inB++;
+  }
+  return shared >= (a.length + b.length - shared) * share;
 }

@@ -1,7 +1,7 @@
 import { sum } from "../base/collections.js";
 import type { LineRange } from "../base/ranges.js";
 import type { DocumentRef, Role } from "../layouts/model.js";
-import { closenessOf, holdsPhrase, resemblance, wordSet } from "./closeness.js";
+import { closenessOf, holdsPhrase, resemble, termsByLine, wordBag } from "./closeness.js";
 import { loosen, parseQuery, type Query } from "./query.js";
 import { countUses, type Matches, scanSegments, type TermTable, termTable } from "./scan.js";
 import { PASSAGE_FIELDS, passageRange, passageTokens, type Segment } from "./segment.js";
@@ -24,7 +24,7 @@ const SAME_DOCUMENT = 0.9;
 const DUPLICATE_RESEMBLANCE = 0.8;
 /** Hits under this share of the best one's score are noise. */
 const TAIL = 0.25;
-const RERANKED = 30;
+const RERANKED = 20;
 
 export interface Indexed {
   readonly ref: DocumentRef;
@@ -34,8 +34,8 @@ export interface Indexed {
 export interface Hit extends LineRange {
   readonly ref: DocumentRef;
   readonly score: number;
-  /** For each of its lines, the terms that it holds and how strongly. */
-  readonly lines: readonly ReadonlyMap<number, number>[];
+  /** By the index of each line that matches, the terms that it holds and how strongly. */
+  readonly lines: ReadonlyMap<number, ReadonlyMap<number, number>>;
   /** Other documents with nearly the same passage. */
   readonly copies: DocumentRef[];
 }
@@ -114,11 +114,13 @@ function bestByFrequency(
   const total = sum(expected, (each) => each) || 1;
   let [best, floor] = [[] as Candidate[], 0];
   for (let match = 0; match < matches.segments.length; match++) {
-    const [at, passage] = [matches.segments[match] as number, matches.passages[match] as number];
+    const at = matches.segments[match] as number;
+    const passage = matches.passages[match] as number;
     const { ref, segment } = index[at] as Indexed;
     const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / matches.meanLength;
     const damping = 1 - LENGTH_EFFECT + LENGTH_EFFECT * Math.max(length, 0.4);
-    let [score, covered] = [0, 0];
+    let score = 0;
+    let covered = 0;
     for (let term = 0; term < worth.length; term++) {
       const named = matches.named[at * worth.length + term] ? NAME_WEIGHT : 0;
       const own = matches.frequencies[match * worth.length + term] as number;
@@ -154,26 +156,26 @@ function pickHits(
     const { ref, segment } = index[matches.segments[match] ?? 0] as Indexed;
     const passage = matches.passages[match] ?? 0;
     const tokens = passageTokens(segment, passage);
-    const { lines, bestLine, bestHeading, pairs } = closenessOf(tokens, table, worth);
+    const { bestLine, bestHeading, pairs } = closenessOf(tokens, table, worth);
     const closeness = (CLOSENESS.line * bestLine + CLOSENESS.heading * bestHeading + CLOSENESS.pairs * pairs) / total;
-    return { ref, ...passageRange(segment, passage), lines, tokens, score: score * (1 + closeness) };
+    return { ref, ...passageRange(segment, passage), tokens, score: score * (1 + closeness) };
   });
 
-  const picked: { hit: Hit; words: Set<number> }[] = [];
+  const picked: { hit: Hit; words: Uint32Array }[] = [];
   while (picked.length < limit) {
     const next = pool.sort((a, b) => b.score - a.score).shift();
     if (!next || next.score < (picked[0]?.hit.score ?? 0) * TAIL) break;
-    const words = wordSet(next.tokens);
+    const words = wordBag(next.tokens);
     const original = picked.find(
       ({ hit, words: known }) =>
-        (hit.ref === next.ref && hit.start === next.start) || resemblance(known, words) >= DUPLICATE_RESEMBLANCE,
+        (hit.ref === next.ref && hit.start === next.start) || resemble(known, words, DUPLICATE_RESEMBLANCE),
     );
     if (original) {
       if (original.hit.ref !== next.ref && !original.hit.copies.includes(next.ref)) original.hit.copies.push(next.ref);
       continue;
     }
-    const { ref, start, end, lines, score } = next;
-    picked.push({ hit: { ref, start, end, lines, score, copies: [] }, words });
+    const { ref, start, end, tokens, score } = next;
+    picked.push({ hit: { ref, start, end, lines: termsByLine(tokens, table), score, copies: [] }, words });
     for (const other of pool) if (other.ref === ref) other.score *= SAME_DOCUMENT;
   }
   return picked.map(({ hit }) => hit);

@@ -56,10 +56,24 @@ function passagesOf(document: MarkdownDocument): Chunk[][] {
   return passages;
 }
 
+/** Reused from one document to the next, so that indexing leaves less garbage. */
+let scratch: Uint32Array = new Uint32Array(1 << 14);
+
+function grown(tokens: Uint32Array): Uint32Array {
+  const larger = new Uint32Array(tokens.length * 2);
+  larger.set(tokens);
+  return larger;
+}
+
 function buildSegment(vocabulary: Vocabulary, document: MarkdownDocument, ref: DocumentRef): Segment {
-  const [tokens, passages] = [[] as number[], [] as number[]];
+  const passages: number[] = [];
+  let count = 0;
+  const push = (token: number): void => {
+    if (count === scratch.length) scratch = grown(scratch);
+    scratch[count++] = token;
+  };
   const add = (text: string, field: number): void => {
-    for (const run of runsOf(text)) for (const id of vocabulary.encode(run)) tokens.push(id | (field << FIELD_SHIFT));
+    for (const run of runsOf(text)) for (const id of vocabulary.encode(run)) push(id | (field << FIELD_SHIFT));
   };
   const fields = new Uint8Array(document.lines.length + 1);
   for (const { kind, start } of document.blocks) if (kind === "heading") fields[start] = Field.heading;
@@ -69,18 +83,18 @@ function buildSegment(vocabulary: Vocabulary, document: MarkdownDocument, ref: D
     fields.fill(Field.boilerplate, start, end + 1);
 
   add(`${withoutExtension(ref.path).split("/").slice(-3).join(" ")} ${document.title?.title ?? ""}`, Field.context);
-  const nameLength = tokens.length;
+  const nameLength = count;
   for (const chunks of passagesOf(document)) {
     const [first, last] = [chunks[0], chunks.at(-1)];
     if (!first || !last) continue;
     add(`${first.trail.map((title) => title.slice(0, 200)).join(" ")} ${first.overlap}`, Field.context);
-    const bodyStart = tokens.length;
+    const bodyStart = count;
     const lines = (chunks.length === 1 ? first.body : document.text({ start: first.start, end: last.end })).split("\n");
     for (const [index, line] of lines.entries()) {
       add(line, fields[first.start + index] ?? Field.body);
-      tokens.push(0);
+      push(0);
     }
-    passages.push(first.start, last.end, tokens.length, tokens.length - bodyStart - lines.length);
+    passages.push(first.start, last.end, count, count - bodyStart - lines.length);
   }
-  return { tokens: Uint32Array.from(tokens), nameLength, passages: Uint32Array.from(passages) };
+  return { tokens: scratch.slice(0, count), nameLength, passages: Uint32Array.from(passages) };
 }

@@ -43,6 +43,7 @@ export interface Words {
 }
 
 export function wordsOf(run: string): Words {
+  if (/^[A-Za-z][a-z]*$/.test(run)) return { parts: [run.toLowerCase()], compounds: [] };
   const words: Words = { parts: [], compounds: [] };
   for (const [index, piece] of run.normalize("NFKC").split(UNSPACED_RUN).entries()) {
     if (index % 2 === 1) {

@@ -10,6 +10,7 @@ import type { Served } from "../tracking/ledger.js";
 import type { BudgetName } from "../workspace/config.js";
 
 const MAX_WARNING_LINES = 6;
+const LONG_PASSAGE = 1_000;
 const REV_TOKENS = 10;
 
 export type Progress = (done: number, total: number) => void;
@@ -20,6 +21,7 @@ export class ToolCall implements Caller {
   limit: number = LIMITS.usualReplyTokens;
   served: Served[] = [];
   opened?: Opened;
+  private passages: readonly Passage[] = [];
   private readonly raised = new Set<string>();
 
   constructor(
@@ -78,7 +80,23 @@ export class ToolCall implements Caller {
     return new Budget(Math.max(20, this.limit - reserved));
   }
 
+  /** The tokens of a reply's body. Those of its long passages are known already, and are not counted again. */
+  measure(body: string): number {
+    let [tokens, from] = [0, 0];
+    for (const passage of this.passages) {
+      const at =
+        passage.text.length > LONG_PASSAGE && passage.served.length === 1
+          ? body.indexOf(passage.text.slice(0, 80), from)
+          : -1;
+      if (at < 0 || !body.startsWith(passage.text, at)) continue;
+      tokens += estimateTokens(body.slice(from, at)) + (passage.served[0]?.tokens ?? 0);
+      from = at + passage.text.length;
+    }
+    return tokens + estimateTokens(body.slice(from));
+  }
+
   serve(passages: readonly Passage[]): void {
+    this.passages = passages;
     this.served = passages.flatMap(({ served }) => served);
   }
 

@@ -85,7 +85,7 @@ export async function invoke(
     const rev = typeof result.rev === "string" && !result.unchanged ? [`rev: ${result.rev}`] : [];
     const room = call.limit * SLACK - engine.tracker.reserveFor(call.limit) - rev.length * 8;
     let body = tool.render(result);
-    let tokens = estimateTokens(body);
+    let tokens = call.measure(body);
     const warnings = result.unchanged ? [] : call.warningLines(Math.min(600, Math.max(room - tokens, room / 6)));
     const warningTokens = estimateTokens(warnings.join("\n")) + warnings.length;
     if (tokens + warningTokens > room || body.length > LIMITS.replyCharacters - 2_500) {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, delimiter, join, resolve, sep } from "node:path";
 import { SpecbriefError } from "../../base/errors.js";
-import { PACKAGE_ROOT } from "../../base/installation.js";
+import { BUNDLE, PACKAGE_ROOT } from "../../base/installation.js";
 import { tryRealPath } from "../../workspace/paths.js";
 
 export interface Launch {
@@ -9,7 +9,7 @@ export interface Launch {
   readonly args: readonly string[];
 }
 
-export const EXECUTABLE: string = join(PACKAGE_ROOT, "dist", "specbrief.js");
+export const EXECUTABLE: string = join(PACKAGE_ROOT, BUNDLE);
 
 /** What npx was asked to run. It records that beside the package that it unpacked. */
 function npxSpec(packageRoot: string): string | undefined {
@@ -49,7 +49,7 @@ export function ownLaunch(packageRoot = PACKAGE_ROOT, platform = process.platfor
       ? { command: "cmd", args: ["/c", "npx", "-y", spec] }
       : { command: "npx", args: ["-y", spec] };
   if (packageRoot.split(sep).some((name) => /^(?:dlx|dlx-\d+|bunx-.*)$/.test(name))) throw temporaryInstall();
-  return { command: nodeCommand(), args: [join(packageRoot, "dist", "specbrief.js")] };
+  return { command: nodeCommand(), args: [join(packageRoot, BUNDLE)] };
 }
 
 /** For a hook, which runs in a POSIX shell: on Windows too, in Git Bash. */

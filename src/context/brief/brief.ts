@@ -262,7 +262,13 @@ class BriefWriter {
     const { passages, left } = chooseDesign(
       budget,
       sources,
-      { ...subject, topic, criteria, index: this.requirements.index },
+      {
+        ...subject,
+        topic,
+        isPlanned: task.ref.taskFormat?.plan !== undefined,
+        criteria,
+        index: this.requirements.index,
+      },
       budget.left - stop,
     );
     for (const unit of left.slice(0, 2))

@@ -23,6 +23,8 @@ const DISCOUNTS = { general: 0.4, tests: 0.5, diagram: 0.6 };
 const SIZE_EFFECT = 0.15;
 /** Below this share of the best passage, relevance has fallen off. */
 const FALL_OFF = 0.28;
+/** A task of a plan brings its own design, so only the closest research adds to it. */
+const PLANNED_FALL_OFF = 0.65;
 const MIN_SCORE = 0.5;
 
 export interface DesignSource {
@@ -32,6 +34,7 @@ export interface DesignSource {
 }
 
 export interface DesignQuery extends Subject {
+  readonly isPlanned: boolean;
   readonly criteria: readonly Requirement[];
   readonly index: RequirementIndex;
 }
@@ -145,7 +148,7 @@ export function chooseDesign(
 ): ChosenDesign {
   const scored = scoreUnits(sources, query);
   const top = largest(scored, ({ score }) => score);
-  const floor = Math.max(MIN_SCORE, top * FALL_OFF);
+  const floor = Math.max(MIN_SCORE, top * (query.isPlanned ? PLANNED_FALL_OFF : FALL_OFF));
   const pool = scored.filter(({ score }) => score >= floor - top * REFERRED_TO);
   const [chosen, left, boosted] = [[] as Unit[], [] as Unit[], new Set<Candidate>()];
   const sectionOf = ({ document, start }: Unit): unknown => document.sectionAt(start) ?? document;

@@ -1,10 +1,12 @@
 // The one-line facts around a task: its place among the others, its steering and its history.
+
 import { present } from "../../base/collections.js";
 import { clip, listSome } from "../../base/text.js";
 import type { Task } from "../../layouts/model.js";
 import type { ProjectView } from "../../layouts/project-view.js";
 import { blockersOf } from "../../layouts/tasks/resolve.js";
-import { baseName, folderOf } from "../../workspace/paths.js";
+import { termsOf } from "../../search/relevance.js";
+import { baseName, folderOf, isWithin, withoutExtension } from "../../workspace/paths.js";
 import { isRequired, nextIn } from "../next.js";
 import { isPlaceholder, steeringFor } from "../steering.js";
 import type { TaskHistory } from "../task-history.js";
@@ -44,6 +46,13 @@ export function steeringPointers(view: ProjectView, task: Task, files: readonly 
   const applying = steeringFor(view, files, task.spec).filter(
     ({ applies, ref }) => applies && !(ref.role === "charter" && view.read(ref)?.derive(isPlaceholder)),
   );
+  // What stands in for steering beside loose tasks is assorted documents, of which few bear on any one task.
+  if (task.spec.listed === false) {
+    const subject = termsOf(task.entry.title);
+    const shared = (path: string): number =>
+      [...termsOf(withoutExtension(baseName(path))).keys()].filter((term) => subject.has(term)).length;
+    return applying.map(({ ref }) => ref.path).filter((path) => !isWithin(task.spec.path, path) || shared(path) > 0);
+  }
   const conditional = applying.filter(({ inclusion }) => inclusion.mode !== "always");
   return [...conditional, ...applying.filter((each) => !conditional.includes(each))].map(({ ref }) => ref.path);
 }

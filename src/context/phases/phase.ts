@@ -115,7 +115,7 @@ async function currentSpec(view: View, phase: Phase): Promise<{ spec: Spec; note
           .map(({ name }) => name)
           .join(", ")}.`
       : "";
-  return { spec: view.focusOn(chosen), note: `Why this spec: ${reason}.${open}` };
+  return { spec: view.focusOn(chosen), note: reason ? `Why this spec: ${reason}.${open}` : "" };
 }
 
 export async function phaseContext(

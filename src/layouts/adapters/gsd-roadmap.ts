@@ -104,7 +104,8 @@ export function phaseCharter(read: Reader, number: string, milestones: readonly 
     (stated.length === 0 || resolveCitations(indexRequirements([document]), stated).found.length > 0);
   const owner =
     sources.find((each) => each.traced.length > 0 && defines(each.requirements)) ??
-    sources.find((each) => (each.phase || sources.length === 1) && defines(each.requirements));
+    sources.find((each) => (each.phase || sources.length === 1) && defines(each.requirements)) ??
+    sources.find((each) => each.phase?.detailed && each.requirements);
   const citations = stated.length > 0 ? stated : unique(owner?.traced ?? []);
   const requirements = present([owner?.requirements]);
   const { found } = resolveCitations(indexRequirements(requirements), citations);

@@ -180,7 +180,7 @@ export const CHECKLIST: TaskFormat = {
   id: "checklist",
   parse,
   details: checklistDetails,
-  boilerplate: (document) => promptRanges(document),
+  boilerplate: promptRanges,
   setStatus(document, { start, end }, status) {
     const line = document.line(start);
     if (BOX.test(line.trimStart()))
