@@ -24,6 +24,7 @@ export class DocumentCache {
     maxSize: 50 * MEGABYTE,
     sizeCalculation: (documents) => sum(documents.values(), bytesOf) + 1,
     ttl: SWEEP_MS,
+    ttlResolution: 0,
     updateAgeOnGet: true,
   });
   /** What project-wide calls touch, kept apart so that a search does not push out the spec in hand. */
@@ -32,6 +33,7 @@ export class DocumentCache {
     maxSize: 16 * MEGABYTE,
     sizeCalculation: bytesOf,
     ttl: SWEEP_MS,
+    ttlResolution: 0,
     updateAgeOnGet: true,
   });
   private readonly sweeper = setInterval(() => [this.specs.purgeStale(), this.passing.purgeStale()], SWEEP_MS).unref();

@@ -1,5 +1,4 @@
-import { holds } from "../base/ranges.js";
-import { characterBoundary } from "../base/text.js";
+import { characterBoundary, clip } from "../base/text.js";
 import { estimateTokens, startWithin } from "../base/tokens.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import { formatTrail } from "../markdown/outline.js";
@@ -10,6 +9,7 @@ import { GAP, type Passage, partialQuote } from "./reply/passage.js";
 
 const LEAD_CHARACTERS = 50;
 const MIN_TOKENS = 10;
+const GAP_TOKENS = 2;
 const NO_TERMS: ReadonlyMap<number, number> = new Map();
 /** Fence lines, lone tags, comments and lines without a word. */
 const NO_CONTENT = /^\s*(?:```|~~~|<\/?[\w-]+>\s*$|<!--)|^[\s|:*_=─-]*$/;
@@ -28,96 +28,127 @@ function around(line: string, words: readonly string[], tokens: number): string 
   return (from > 0 ? GAP : "") + text + (from + text.length < line.length ? GAP : "");
 }
 
-/** The lines of a hit that matter most, in file order, within `room` tokens. */
-export function snippetOf(document: MarkdownDocument, hit: Hit, { words, worth }: Found, room: number): Passage {
-  const end = Math.min(hit.end, document.lines.length);
-  const isContent = (line: number): boolean => !NO_CONTENT.test(document.line(line).slice(0, 200));
-  const isHeading = (line: number): boolean => document.blockAt(line)?.kind === "heading";
-  const lines = Array.from({ length: Math.max(0, end - hit.start + 1) }, (_, offset) => hit.start + offset).filter(
-    isContent,
-  );
-  const termsAt = (line: number): ReadonlyMap<number, number> => hit.lines.get(line - hit.start) ?? NO_TERMS;
+/** Picks the lines of one hit that matter most. */
+class Snippet {
+  private readonly shown = new Map<number, { text: string; tokens: number }>();
+  private readonly end: number;
+  private left: number;
 
-  const shown = new Map<number, string>();
-  const wanted = [...worth];
-  let left = room;
-  const show = (line: number): void => {
-    const text = document.lines[line - 1] ?? "";
-    const whole = text.length > room * 16 ? Number.POSITIVE_INFINITY : estimateTokens(text) + 1;
-    const most = Math.min(left, Math.max(room * 0.6, 40));
-    if (whole > most && most < MIN_TOKENS * 2 && shown.size > 0) {
-      left = 0;
-      return;
-    }
-    const matched = [...termsAt(line).keys()]
-      .sort((a, b) => (worth[b] ?? 0) - (worth[a] ?? 0))
-      .map((term) => words[term] ?? "");
-    shown.set(line, whole <= most ? text : around(text, matched, most - 3));
-    left -= Math.min(whole, most) + 1;
-    // Once a word has been seen, a line that brings another is worth more.
-    for (const term of termsAt(line).keys()) wanted[term] = (wanted[term] ?? 0) * 0.5;
-  };
+  constructor(
+    private readonly document: MarkdownDocument,
+    private readonly hit: Hit,
+    private readonly found: Found,
+    private readonly room: number,
+  ) {
+    this.end = Math.max(hit.start, Math.min(hit.end, document.lines.length));
+    this.left = room;
+  }
 
-  const body = lines.filter((line) => !isHeading(line));
-  const bestOf = (some: readonly number[], by: readonly number[]): number | undefined =>
-    some.length === 0
+  write(): Passage {
+    const { document, hit, found } = this;
+    const matched = [...hit.lines.keys()]
+      .map((offset) => hit.start + offset)
+      .filter((line) => line <= this.end && line !== document.title?.start);
+    const best = this.bestOf(matched, found.worth);
+    const bar = this.worthOf(best ?? 0, found.worth) / 2;
+    // A line under a matching heading shares in that match.
+    const standing = (line: number): number =>
+      this.worthOf(line, found.worth) + this.worthOf(document.sectionAt(line)?.start ?? 0, found.worth) / 2;
+    this.showMatches(matched.filter((line) => standing(line) >= bar && this.isBody(line)));
+    const [anchor] = this.shown.keys();
+    // What follows a matching heading, or a short match, is usually the answer.
+    if (anchor !== undefined) this.showFrom(anchor + 1, this.room / 2, anchor);
+    else this.showFrom(best ?? hit.start, this.room * 0.3);
+    if (this.shown.size === 0) this.showFrom(hit.start, this.room * 0.3);
+    if (this.shown.size === 0) this.show(best ?? hit.start);
+    return this.toPassage();
+  }
+
+  private termsAt(line: number): ReadonlyMap<number, number> {
+    return this.hit.lines.get(line - this.hit.start) ?? NO_TERMS;
+  }
+
+  private worthOf(line: number, worth: readonly number[]): number {
+    return lineWorth(this.termsAt(line), worth);
+  }
+
+  private bestOf(lines: readonly number[], worth: readonly number[]): number | undefined {
+    return lines.length === 0
       ? undefined
-      : some.reduce((top, line) => (lineWorth(termsAt(line), by) > lineWorth(termsAt(top), by) ? line : top));
-  const best = lineWorth(
-    termsAt(
-      bestOf(
-        lines.filter((line) => line !== document.title?.start),
-        worth,
-      ) ?? 0,
-    ),
-    worth,
-  );
-  // A line under a matching heading shares in that match.
-  const standing = (line: number): number =>
-    lineWorth(termsAt(line), worth) + lineWorth(termsAt(document.sectionAt(line)?.start ?? 0), worth) / 2;
-  const matching = body
-    .filter((line) => termsAt(line).size > 0 && standing(line) >= best * 0.5)
-    .sort((a, b) => standing(b) - standing(a));
-  while (left >= MIN_TOKENS) {
-    const next = bestOf(
-      matching.filter((line) => !shown.has(line)),
-      wanted,
-    );
-    if (next === undefined) break;
-    show(next);
-  }
-  // What follows a match, or a matching heading, is usually the answer.
-  const anchor =
-    [...shown.keys()][0] ??
-    bestOf(
-      lines.filter((line) => termsAt(line).size > 0),
-      worth,
-    ) ??
-    0;
-  const hasMatch = shown.size > 0;
-  const generated = hit.ref.taskFormat?.boilerplate?.(document, hit) ?? [];
-  const following = body.filter((line) => line > anchor);
-  const section = document.sectionAt(shown.size > 0 ? anchor : (following[0] ?? anchor));
-  for (const line of following.length > 0 || shown.size > 0 ? following : body.length > 0 ? body : lines) {
-    const isApart =
-      document.sectionAt(line) !== section ||
-      (hasMatch && (room - left > room / 2 || generated.some((range) => holds(range, line))));
-    if (shown.size > 0 && isApart) break;
-    if (left < Math.max(MIN_TOKENS, shown.size > 0 ? room * 0.3 : 0)) break;
-    if (!shown.has(line)) show(line);
+      : lines.reduce((top, line) => (this.worthOf(line, worth) > this.worthOf(top, worth) ? line : top));
   }
 
-  const order = [...shown.keys()].sort((a, b) => a - b);
-  const text = order.map((line, index) => {
-    const skips = index > 0 && lines.indexOf(line) > lines.indexOf(order[index - 1] ?? 0) + 1;
-    const isNewSection = index > 0 && document.sectionAt(line) !== document.sectionAt(order[index - 1] ?? 0);
-    const gap = isNewSection ? `${GAP} (${formatTrail(document.trailAt(line).slice(-2))})\n` : skips ? `${GAP}\n` : "";
-    return gap + shown.get(line);
-  });
-  const served = order.map((line) => ({ start: line, end: line, tokens: estimateTokens(shown.get(line) ?? "") }));
-  const passage = partialQuote(document, { start: hit.start, end: Math.max(hit.start, end) }, text.join("\n"), served);
-  return {
-    ...passage,
-    trail: formatTrail(document.trailAt(order[0] ?? hit.start)) || (document.title?.title.slice(0, 70) ?? ""),
-  };
+  private isBody(line: number): boolean {
+    return !NO_CONTENT.test(this.document.line(line).slice(0, 200)) && this.document.blockAt(line)?.kind !== "heading";
+  }
+
+  private showMatches(lines: readonly number[]): void {
+    const wanted = [...this.found.worth];
+    while (this.left >= MIN_TOKENS) {
+      const next = this.bestOf(
+        lines.filter((line) => !this.shown.has(line)),
+        wanted,
+      );
+      if (next === undefined) return;
+      this.show(next);
+      // Once a word has been seen, a line that brings another is worth more.
+      for (const term of this.termsAt(next).keys()) wanted[term] = (wanted[term] ?? 0) / 2;
+    }
+  }
+
+  /** Shows on from a line, within one section, until only `keeping` tokens are left. */
+  private showFrom(start: number, keeping: number, beside?: number): void {
+    const { document, hit } = this;
+    let first = beside;
+    for (
+      let line = start;
+      line <= this.end && this.left > Math.max(MIN_TOKENS, first === undefined ? 0 : keeping);
+      line++
+    ) {
+      if (this.shown.has(line) || !this.isBody(line)) continue;
+      const isGenerated = hit.ref.taskFormat?.boilerplate?.(document, { start: line, end: line }).length;
+      if (first !== undefined && (isGenerated || document.sectionAt(line) !== document.sectionAt(first))) return;
+      first ??= line;
+      this.show(line);
+    }
+  }
+
+  private show(line: number): void {
+    const text = this.document.lines[line - 1] ?? "";
+    const whole = text.length > this.room * 16 ? Number.POSITIVE_INFINITY : estimateTokens(text) + 1;
+    const most = Math.min(this.left, Math.max(this.room * 0.6, 40));
+    if (whole <= most) this.shown.set(line, { text, tokens: whole });
+    else if (most >= MIN_TOKENS * 2 || this.shown.size === 0) {
+      const { words, worth } = this.found;
+      const rarestFirst = [...this.termsAt(line).keys()].sort((a, b) => (worth[b] ?? 0) - (worth[a] ?? 0));
+      this.shown.set(line, {
+        text: around(
+          text,
+          rarestFirst.map((term) => words[term] ?? ""),
+          most - 3,
+        ),
+        tokens: Math.ceil(most),
+      });
+    }
+    this.left -= Math.min(whole, most) + GAP_TOKENS;
+  }
+
+  private toPassage(): Passage {
+    const { document, hit } = this;
+    const order = [...this.shown].sort(([a], [b]) => a - b);
+    const texts = order.map(([line, { text }], index) => {
+      const [before = line] = order[index - 1] ?? [];
+      if (document.sectionAt(line) !== document.sectionAt(before))
+        return `${GAP} (${formatTrail(document.trailAt(line).slice(-2))})\n${text}`;
+      return document.isBlank({ start: before + 1, end: line - 1 }) ? text : `${GAP}\n${text}`;
+    });
+    const served = order.map(([line, { tokens }]) => ({ start: line, end: line, tokens }));
+    const trail = formatTrail(document.trailAt(served[0]?.start ?? hit.start)) || clip(document.title?.title ?? "", 70);
+    return partialQuote(document, { start: hit.start, end: this.end }, trail, texts.join("\n"), served);
+  }
+}
+
+/** The lines of a hit that matter most, in file order, within `room` tokens. */
+export function snippetOf(document: MarkdownDocument, hit: Hit, found: Found, room: number): Passage {
+  return new Snippet(document, hit, found, room).write();
 }

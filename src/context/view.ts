@@ -111,14 +111,20 @@ export class View implements ProjectView {
     return (this.vouched(ref) ?? this.read(ref))?.hash;
   }
 
-  async prepare<T>(refs: readonly DocumentRef[], facet: Facet<T>): Promise<void> {
+  async prepare<T>(refs: readonly DocumentRef[], facet: Facet<T>): Promise<(T | undefined)[]> {
     this.catalogue.load();
-    for (let index = 0; index < refs.length; index++) {
-      this.facet(refs[index] as DocumentRef, facet);
-      if (performance.now() - this.lastBreath < BUSY_MS) continue;
-      this.caller.progress(index + 1, refs.length);
+    const { documents } = this.project;
+    const values: (T | undefined)[] = [];
+    for (const ref of refs) {
+      const { hits } = documents;
+      values.push(this.facet(ref, facet));
+      // Reading the clock costs as much as a document that is already known.
+      const wasKnown = documents.hits > hits && values.length % 256 !== 0;
+      if (wasKnown || performance.now() - this.lastBreath < BUSY_MS) continue;
+      this.caller.progress(values.length, refs.length);
       await this.breathe();
     }
+    return values;
   }
 
   tasks(spec: Spec): readonly Task[] {

@@ -22,7 +22,7 @@ export interface ProjectView {
   facet<T>(ref: DocumentRef, facet: Facet<T>): T | undefined;
   hashOf(ref: DocumentRef): string | undefined;
   /** Works a facet out for many documents, and lets other calls run meanwhile. */
-  prepare<T>(refs: readonly DocumentRef[], facet: Facet<T>): Promise<void>;
+  prepare<T>(refs: readonly DocumentRef[], facet: Facet<T>): Promise<(T | undefined)[]>;
   tasks(spec: Spec): readonly Task[];
   /** Waits for other calls if this one has kept the process busy. */
   breathe(): Promise<void>;

@@ -32,17 +32,21 @@ export class Session {
   }
 
   engine(): Promise<ContextEngine> {
-    this.loading ??= import("../context/engine.js").then(({ ContextEngine }) => {
-      const clientRoots = (): Promise<string[]> => (this.roots ??= this.askForRoots());
-      this.loaded = new ContextEngine({
-        ...this.flags,
-        serving: true,
-        clientRoots,
-        onChange: (change) => this.onChange(change),
-        log,
-      });
-      return this.loaded;
-    });
+    this.loading ??= Promise.all([import("../context/engine.js"), import("node:v8")]).then(
+      ([{ ContextEngine }, v8]) => {
+        // A burst of indexing would otherwise grow the young heap by some 30 MB, which the process then keeps.
+        v8.setFlagsFromString("--semi-space-growth-factor=1");
+        const clientRoots = (): Promise<string[]> => (this.roots ??= this.askForRoots());
+        this.loaded = new ContextEngine({
+          ...this.flags,
+          serving: true,
+          clientRoots,
+          onChange: (change) => this.onChange(change),
+          log,
+        });
+        return this.loaded;
+      },
+    );
     return this.loading;
   }
 

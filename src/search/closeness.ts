@@ -1,7 +1,6 @@
 import { getOrAdd } from "../base/collections.js";
-import { FIELD_WEIGHTS, type TermTable } from "./scan.js";
-import { FIELD_SHIFT, Field, WORD_MASK } from "./segment.js";
-import { COMPOUND } from "./vocabulary.js";
+import type { TermTable } from "./scan.js";
+import { COMPOUND, FIELD_SHIFT, FIELD_WEIGHTS, Field, WORD_MASK } from "./token.js";
 
 export interface Closeness {
   /** The worth of the terms that its best line holds. */

@@ -1,8 +1,6 @@
+import { COUNT_BITS, MAX_COUNT } from "./postings.js";
 import type { Term } from "./query.js";
-import { FIELD_SHIFT, PASSAGE_FIELDS, type Segment, WORD_MASK } from "./segment.js";
-
-/** What an occurrence counts for in the body, a heading, the headings above, and boilerplate. */
-export const FIELD_WEIGHTS = [1, 2, 0.6, 0.2];
+import { PASSAGE_FIELDS, type Segment } from "./segment.js";
 
 /** Looks up, by word id, which term a word satisfies (counting from 1) and how well. */
 export interface TermTable {
@@ -10,11 +8,16 @@ export interface TermTable {
   readonly strengthOf: Float32Array;
 }
 
+let table: TermTable = { termOf: new Uint8Array(0), strengthOf: new Float32Array(0) };
+
+/** Valid until the next call: fresh memory for each query would cost more than the query. */
 export function termTable(terms: readonly Term[], words: number): TermTable {
-  const table = { termOf: new Uint8Array(words), strengthOf: new Float32Array(words) };
+  if (table.termOf.length < words)
+    table = { termOf: new Uint8Array(words * 2), strengthOf: new Float32Array(words * 2) };
+  table.termOf.fill(0);
   for (const [index, { matches }] of terms.entries()) {
     for (const [id, strength] of matches) {
-      if (strength <= (table.strengthOf[id] ?? 0)) continue;
+      if (table.termOf[id] !== 0 && strength <= (table.strengthOf[id] ?? 0)) continue;
       table.termOf[id] = index + 1;
       table.strengthOf[id] = strength;
     }
@@ -29,75 +32,80 @@ export interface Matches {
   /** For each match, each term's weighted frequency. */
   readonly frequencies: number[];
   /** For each segment, whether its name holds each term. */
-  readonly named: Float32Array;
+  readonly named: Uint8Array;
   /** How many passages hold each term. */
   readonly holders: Uint32Array;
-  readonly passageCount: number;
-  readonly meanLength: number;
+  passageCount: number;
+  totalLength: number;
 }
 
-function countInto(
-  counts: Float32Array,
-  tokens: Uint32Array,
-  from: number,
-  to: number,
+function matchSegment(
+  found: Matches,
+  index: number,
+  { postings, passages }: Segment,
   { termOf, strengthOf }: TermTable,
-): boolean {
-  let found = false;
-  for (let at = from; at < to; at++) {
-    const token = tokens[at] as number;
-    const term = termOf[token & WORD_MASK] as number;
-    if (term === 0) continue;
-    const weight = (strengthOf[token & WORD_MASK] as number) * (FIELD_WEIGHTS[token >>> FIELD_SHIFT] as number);
-    counts[term - 1] = (counts[term - 1] as number) + weight;
-    found = true;
+): void {
+  const { words, ends, entries } = postings;
+  const terms = found.holders.length;
+  let rows: Map<number, number> | undefined;
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as number;
+    if (termOf[word] === 0) continue;
+    const term = (termOf[word] as number) - 1;
+    for (let entry = ends[at - 1] ?? 0; entry < (ends[at] as number); entry++) {
+      const part = (entries[entry] as number) >>> COUNT_BITS;
+      // Part 0 is the document's name. A document that only its name matches is found by its first passage.
+      const passage = Math.max(0, part - 1);
+      if (passages.length === 0) continue;
+      rows ??= new Map();
+      let row = rows.get(passage);
+      if (row === undefined) {
+        row = found.frequencies.length;
+        rows.set(passage, row);
+        found.segments.push(index);
+        found.passages.push(passage);
+        for (let each = 0; each < terms; each++) found.frequencies.push(0);
+      }
+      const known = found.frequencies[row + term] as number;
+      if (known === 0 && !(passage === 0 && found.named[index * terms + term]))
+        found.holders[term] = (found.holders[term] as number) + 1;
+      if (part === 0) found.named[index * terms + term] = 1;
+      else
+        found.frequencies[row + term] =
+          known + (((entries[entry] as number) & MAX_COUNT) / 10) * (strengthOf[word] as number);
+    }
+  }
+}
+
+export function scanSegments(segments: readonly Segment[], lookup: TermTable, terms: number): Matches {
+  const [named, holders] = [new Uint8Array(segments.length * terms), new Uint32Array(terms)];
+  const found: Matches = {
+    segments: [],
+    passages: [],
+    frequencies: [],
+    named,
+    holders,
+    passageCount: 0,
+    totalLength: 0,
+  };
+  for (let index = 0; index < segments.length; index++) {
+    const segment = segments[index] as Segment;
+    matchSegment(found, index, segment, lookup);
+    found.passageCount += segment.passages.length / PASSAGE_FIELDS;
+    found.totalLength += segment.length;
   }
   return found;
 }
 
-export function scanSegments(segments: readonly Segment[], table: TermTable, terms: number): Matches {
-  const found = { segments: [] as number[], passages: [] as number[], frequencies: [] as number[] };
-  const [named, holders, counts] = [
-    new Float32Array(segments.length * terms),
-    new Uint32Array(terms),
-    new Float32Array(terms),
-  ];
-  let [passageCount, totalLength] = [0, 0];
-  for (let index = 0; index < segments.length; index++) {
-    const { tokens, nameLength, passages } = segments[index] as Segment;
-    const isNamed = countInto(counts, tokens, 0, nameLength, table);
-    if (isNamed) {
-      named.set(counts, index * terms);
-      counts.fill(0);
-    }
-    for (let at = 0, from = nameLength; at < passages.length; at += PASSAGE_FIELDS) {
-      const to = passages[at + 2] as number;
-      // A document whose name alone matches is found by its first passage.
-      if (countInto(counts, tokens, from, to, table) || (isNamed && at === 0)) {
-        found.segments.push(index);
-        found.passages.push(at / PASSAGE_FIELDS);
-        for (let term = 0; term < terms; term++) {
-          const count = counts[term] as number;
-          found.frequencies.push(count);
-          if (count > 0 || (at === 0 && named[index * terms + term])) holders[term] = (holders[term] as number) + 1;
-          counts[term] = 0;
-        }
-      }
-      from = to;
-      totalLength += passages[at + 3] as number;
-    }
-    passageCount += passages.length / PASSAGE_FIELDS;
-  }
-  return { ...found, named, holders, passageCount, meanLength: totalLength / Math.max(1, passageCount) || 1 };
-}
-
-/** How often each word of the vocabulary occurs now. */
-export function countUses(segments: readonly Segment[], words: number): Uint32Array {
-  const uses = new Uint32Array(words);
-  for (const { tokens } of segments) {
-    for (let at = 0; at < tokens.length; at++) {
-      const id = (tokens[at] as number) & WORD_MASK;
-      uses[id] = (uses[id] as number) + 1;
+/** In how many passages each word of the vocabulary occurs now. */
+export function countUses(segments: readonly Segment[], vocabularySize: number): Uint32Array {
+  const uses = new Uint32Array(vocabularySize);
+  for (const {
+    postings: { words, ends },
+  } of segments) {
+    for (let at = 0; at < words.length; at++) {
+      const word = words[at] as number;
+      uses[word] = (uses[word] as number) + (ends[at] as number) - (ends[at - 1] ?? 0);
     }
   }
   uses[0] = 0;

@@ -112,12 +112,18 @@ function bestByFrequency(
 ): Candidate[] {
   const expected = worth.map((each, term) => (terms[term]?.isBonus ? 0 : each));
   const total = sum(expected, (each) => each) || 1;
+  // Ties go by place, and not by the order of the vocabulary, which depends on what was indexed first.
+  const byScore = (a: Candidate, b: Candidate): number =>
+    b.score - a.score ||
+    (matches.segments[a.match] ?? 0) - (matches.segments[b.match] ?? 0) ||
+    (matches.passages[a.match] ?? 0) - (matches.passages[b.match] ?? 0);
+  const meanLength = matches.totalLength / matches.passageCount || 1;
   let [best, floor] = [[] as Candidate[], 0];
   for (let match = 0; match < matches.segments.length; match++) {
     const at = matches.segments[match] as number;
     const passage = matches.passages[match] as number;
     const { ref, segment } = index[at] as Indexed;
-    const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / matches.meanLength;
+    const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / meanLength;
     const damping = 1 - LENGTH_EFFECT + LENGTH_EFFECT * Math.max(length, 0.4);
     let score = 0;
     let covered = 0;
@@ -128,14 +134,14 @@ function bestByFrequency(
       score += ((worth[term] as number) * frequency * (SATURATION + 1)) / (frequency + SATURATION);
       covered += (expected[term] as number) * Math.min(1, (own + named) * 1.5);
     }
-    score *= (0.2 + covered / total) * standing(ref);
-    if (score <= floor || !accepts(() => passageTokens(segment, passage))) continue;
+    score = Math.fround(score * (0.2 + covered / total) * standing(ref));
+    if (score < floor || !accepts(() => passageTokens(segment, passage))) continue;
     if (best.push({ match, score }) >= most * 2) {
-      best = best.sort((a, b) => b.score - a.score).slice(0, most);
+      best = best.sort(byScore).slice(0, most);
       floor = best.at(-1)?.score ?? 0;
     }
   }
-  return best.sort((a, b) => b.score - a.score).slice(0, most);
+  return best.sort(byScore).slice(0, most);
 }
 
 function standing({ archived, role }: DocumentRef): number {

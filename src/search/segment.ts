@@ -1,34 +1,34 @@
+import { sum } from "../base/collections.js";
 import type { LineRange } from "../base/ranges.js";
 import type { DocumentRef } from "../layouts/model.js";
 import type { Facet } from "../layouts/project-view.js";
 import { CHUNK_CHARACTERS, type Chunk, chunkDocument } from "../markdown/chunker.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import { withoutExtension } from "../workspace/paths.js";
+import { invert, type Postings } from "./postings.js";
+import { FIELD_SHIFT, Field } from "./token.js";
 import { runsOf } from "./tokenizer.js";
-import { COMPOUND, type Vocabulary } from "./vocabulary.js";
-
-export const WORD_MASK = COMPOUND - 1;
-export const FIELD_SHIFT = 28;
-export const Field = { body: 0, heading: 1, context: 2, boilerplate: 3 } as const;
+import type { Vocabulary } from "./vocabulary.js";
 
 /** The numbers kept for each passage: first line, last line, the end of its tokens, and its length in words. */
 export const PASSAGE_FIELDS = 4;
 
 /**
- * One document's part of the search index: its words in order, as vocabulary ids marked with their field. A search
- * reads all of them. That is as quick as checking the files' stamps, and an edit replaces one segment and no more.
+ * One document's part of the search index. Segments share nothing but the vocabulary, so an edit replaces one and no
+ * more. The postings find passages; the words in order rank them and pick their lines without reading the file.
  */
 export interface Segment {
   /** The words of its path and title, then of each passage. */
   readonly tokens: Uint32Array;
   readonly nameLength: number;
   readonly passages: Uint32Array;
+  /** The words in all its passages. */
+  readonly length: number;
+  readonly postings: Postings;
 }
 
-export const SEGMENT_FACET = "segment";
-
 export function segmentFacet(vocabulary: Vocabulary): Facet<Segment> {
-  return { name: SEGMENT_FACET, compute: (document, ref) => buildSegment(vocabulary, document, ref) };
+  return { name: "segment", compute: (document, ref) => buildSegment(vocabulary, document, ref) };
 }
 
 export function passageRange({ passages }: Segment, passage: number): LineRange {
@@ -96,5 +96,14 @@ function buildSegment(vocabulary: Vocabulary, document: MarkdownDocument, ref: D
     }
     passages.push(first.start, last.end, count, count - bodyStart - lines.length);
   }
-  return { tokens: scratch.slice(0, count), nameLength, passages: Uint32Array.from(passages) };
+  const tokens = scratch.slice(0, count);
+  const column = (offset: number): number[] => passages.filter((_, at) => at % PASSAGE_FIELDS === offset);
+  const postings = invert(tokens, [nameLength, ...column(2)]);
+  return {
+    tokens,
+    nameLength,
+    passages: new Uint32Array(passages),
+    length: sum(column(3), (words) => words),
+    postings,
+  };
 }

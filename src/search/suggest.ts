@@ -1,7 +1,8 @@
 import { unique } from "../base/collections.js";
 import { compareText } from "../base/text.js";
 import { type Query, similarWords } from "./query.js";
-import { FIELD_SHIFT, Field, type Segment, WORD_MASK } from "./segment.js";
+import type { Segment } from "./segment.js";
+import { FIELD_SHIFT, Field, WORD_MASK } from "./token.js";
 import { worthOf } from "./tokenizer.js";
 import type { Vocabulary } from "./vocabulary.js";
 

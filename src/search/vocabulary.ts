@@ -1,9 +1,8 @@
 import { getOrAdd } from "../base/collections.js";
 import { detached } from "../base/text.js";
+import { COMPOUND } from "./token.js";
 import { isUnspaced, stemOf, wordsOf } from "./tokenizer.js";
 
-/** Set on the id of a whole identifier, which stands after its parts and takes no position of its own. */
-export const COMPOUND = 1 << 27;
 const CACHED_RUNS = 60_000;
 
 export interface StoredVocabulary {

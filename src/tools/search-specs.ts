@@ -4,7 +4,7 @@ import { SpecbriefError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { clip, count, listSome } from "../base/text.js";
 import type { Budget } from "../context/reply/budget.js";
-import { headerFor, headerOf, type Passage, plainPassage } from "../context/reply/passage.js";
+import { headerOf, type Passage, plainPassage } from "../context/reply/passage.js";
 import { snippetOf } from "../context/snippets.js";
 import type { View } from "../context/view.js";
 import { type Found, type Indexed, search } from "../search/search.js";
@@ -17,6 +17,7 @@ const USUAL_LIMIT = 5;
 /** The budget is a ceiling. A hit needs only enough lines to answer, or to show where to read. */
 const FIRST_HIT_SHARE = 0.17;
 const LATER_HIT_SHARE = 0.09;
+const TRAIL_TOKENS = 25;
 const MIN_SNIPPET_TOKENS = 15;
 
 const hitSchema = passage.extend({
@@ -37,7 +38,7 @@ function show(view: View, found: Found, budget: Budget): { hit: ShownHit; passag
   for (const [rank, each] of found.hits.entries()) {
     const document = view.read(each.ref);
     if (!document) continue;
-    const header = budget.cost(headerFor(document, each)) + 12;
+    const header = budget.cost(document.path) + TRAIL_TOKENS;
     const wanted = Math.max(60, budget.total * (rank === 0 ? FIRST_HIT_SHARE : LATER_HIT_SHARE));
     const fair = budget.left / Math.min(found.hits.length - rank, Math.max(1, Math.floor(budget.left / 70))) - header;
     const room = Math.min(wanted, rank === 0 ? fair * 1.4 : fair, budget.left - header);
@@ -91,12 +92,11 @@ export const searchSpecs = defineTool({
     const view = await call.project(spec);
     const refs = spec === undefined ? view.inventory.documents : view.spec(spec).documents;
     const { vocabulary, segments } = view.catalogue.index;
-    await view.prepare(refs, segments);
+    const known = await view.prepare(refs, segments);
     if (spec === undefined) view.catalogue.noteIndexed();
-    const index = refs.flatMap((ref): Indexed[] => {
-      const segment = view.facet(ref, segments);
-      return segment ? [{ ref, segment }] : [];
-    });
+    const index = refs
+      .map((ref, at) => ({ ref, segment: known[at] }))
+      .filter((each): each is Indexed => each.segment !== undefined);
     const found = search(index, vocabulary, query, limit);
 
     const budget = call.budget(asked, USUAL_TOKENS, "search", Math.max(0, limit - USUAL_LIMIT) * 150);

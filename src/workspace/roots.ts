@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
+import { LRUCache } from "lru-cache";
 import { SpecbriefError } from "../base/errors.js";
 import { CONFIG_FILE } from "./config.js";
 import { findGitFolders, isWorkTreeTop, isWorktreeOf } from "./git-files.js";
@@ -42,6 +43,7 @@ export function expandHome(path: string): string {
 
 export class RootFinder {
   readonly allowed: readonly string[];
+  private readonly probes = new LRUCache<string, Scan>({ max: 64 });
   private readonly home = tryRealPath(homedir());
 
   constructor(
@@ -120,6 +122,8 @@ export class RootFinder {
 
   /** `.kiro` or `docs` holds a `specs` folder, and so looks like a project, but belongs to the one above it. */
   private ownerOf(found: string, mayBeProject: (folder: string) => boolean): string {
+    const names = found.toLowerCase().split(sep);
+    if (!this.detector.markers.some((marker) => names.includes(marker.split("/")[0] ?? ""))) return found;
     const owner = [...upwardFrom(found)].slice(1).findLast((above) => {
       const way = toProjectPath(above, found).toLowerCase();
       const marker = this.detector.markers.find((each) => isWithin(each, way) || isWithin(way, each));
@@ -129,7 +133,11 @@ export class RootFinder {
   }
 
   private probe(folder: string): Folder {
-    return new Scan(new Workspace(folder, this.allowed)).root;
+    const known = this.probes.get(folder);
+    if (known?.isCurrent()) return known.root;
+    const scan = new Scan(new Workspace(folder, this.allowed));
+    this.probes.set(folder, scan);
+    return scan.root;
   }
 }
 

@@ -167,10 +167,9 @@ class BriefWriter {
         this.omitted.push("its notes (full_details)");
       return passages;
     }
-    const passage = {
-      ...partialQuote(document, kept.range, kept.text, [{ ...kept.range, tokens: estimateTokens(kept.text) }]),
-      trail: "from its prompt",
-    };
+    const passage = partialQuote(document, kept.range, "from its prompt", kept.text, [
+      { ...kept.range, tokens: estimateTokens(kept.text) },
+    ]);
     if (budget.offer(renderPassage(passage), budget.left * 0.6)) return [...passages, passage];
     this.omitted.push("the restrictions in its prompt (full_details)");
     return passages;

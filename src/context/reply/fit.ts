@@ -4,7 +4,7 @@ import { estimateTokens, startWithin } from "../../base/tokens.js";
 import type { Excerpt } from "../../layouts/model.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import type { Budget } from "./budget.js";
-import { GAP, headerFor, joinRanges, type Passage, partialQuote, quote } from "./passage.js";
+import { GAP, headerFor, joinRanges, type Passage, partialQuote, quote, trailOf } from "./passage.js";
 
 /** Opening and closing a fence that is cut. */
 const FRAME_TOKENS = 8;
@@ -76,7 +76,9 @@ export function cutLine(
   const isCut = text.length < rest.length;
   const marked = (from > 0 ? GAP : "") + text + (isCut ? GAP : "");
   return {
-    passage: partialQuote(document, range, marked, [{ ...range, tokens: estimateTokens(text) }]),
+    passage: partialQuote(document, range, trailOf(document, line), marked, [
+      { ...range, tokens: estimateTokens(text) },
+    ]),
     column: isCut ? from + text.length : undefined,
   };
 }

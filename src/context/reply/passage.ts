@@ -16,10 +16,10 @@ export interface Passage extends LineRange {
 }
 
 /** A heading that opens the passage is quoted, so it is not repeated in the trail. */
-function trailOf(document: MarkdownDocument, line: number, quotesIt: boolean): string {
+export function trailOf(document: MarkdownDocument, line: number): string {
   const titles = document.trailAt(line);
   const section = document.sectionAt(line);
-  return formatTrail(quotesIt && section?.start === line && section !== document.title ? titles.slice(0, -1) : titles);
+  return formatTrail(section?.start === line && section !== document.title ? titles.slice(0, -1) : titles);
 }
 
 export function headerOf({ path, trail, ...range }: Omit<Passage, "text" | "served">): string {
@@ -27,7 +27,7 @@ export function headerOf({ path, trail, ...range }: Omit<Passage, "text" | "serv
 }
 
 export function headerFor(document: MarkdownDocument, { start, end }: LineRange): string {
-  return headerOf({ path: document.path, start, end, trail: trailOf(document, start, true) });
+  return headerOf({ path: document.path, start, end, trail: trailOf(document, start) });
 }
 
 export function joinRanges(document: MarkdownDocument, ranges: readonly LineRange[]): LineRange[] {
@@ -52,7 +52,7 @@ export function quote(document: MarkdownDocument, ranges: readonly LineRange[]):
     path: document.path,
     start,
     end,
-    trail: trailOf(document, start, true),
+    trail: trailOf(document, start),
     text: texts.join(`\n${GAP}\n`),
     served,
   };
@@ -62,12 +62,13 @@ export function quote(document: MarkdownDocument, ranges: readonly LineRange[]):
 export function partialQuote(
   document: MarkdownDocument,
   { start, end }: LineRange,
+  trail: string,
   text: string,
   shown: readonly Omit<Served, "path" | "hash">[],
 ): Passage {
   const served = shown.map((each) => ({ path: document.path, hash: document.hash, ...each }));
-  const quotesHeading = shown[0]?.start === start;
-  return { path: document.path, start, end, trail: trailOf(document, start, quotesHeading), text, served };
+
+  return { path: document.path, start, end, trail, text, served };
 }
 
 export function renderPassage(passage: Passage): string {
