@@ -40,11 +40,17 @@ interface Reading {
 /** A mention counts for less each time that it is repeated. */
 export const dampened = (weight: number): number => (weight <= 1 ? weight : 1 + Math.log(weight));
 
-function placesOf(tree: SourceTree, base: string, cited: string): string[] {
-  const path = cited.replace(/(?:^|\/)[^/]*\*.*$/, "/");
-  if (path === "/" || isMarkdown(path)) return [];
+function placesOf(tree: SourceTree, base: string, path: string): string[] {
+  if (isMarkdown(path) || /^[*/]+(?:\.\w+)?$/.test(path)) return [];
+  if (path.includes("*")) return tree.matching(path).filter((place) => isWithin(base, place));
   const found = base ? tree.resolve(joinPath(base, path)) : [];
-  const places = found.length > 0 ? found : tree.resolve(path);
+  const resolved = found.length > 0 ? found : tree.resolve(path);
+  const isPackage =
+    resolved.length === 0 &&
+    !hasFileExtension(path) &&
+    !path.endsWith("/") &&
+    !tree.hasFolder(path.split("/")[0] ?? "");
+  const places = isPackage ? tree.packageNamed(path) : resolved;
   if (places.length > 0 || !/^[\p{L}\p{N}_.][^.].*\//u.test(path)) return places;
   // A file that is yet to be written goes into a folder that may exist.
   const parents = hasFileExtension(path) ? tree.resolve(`${folderOf(path)}/`) : [];
@@ -92,12 +98,13 @@ export function claimsOf(view: ProjectView, tree: SourceTree, spec: Spec): Claim
 
   const [files, folders] = [new Map<string, FileClaim>(), new Map<string, number>()];
   for (const { cited, places, weight, byPath } of readings) {
-    const best = places.length > 1 ? largest(places, familiarity) : 0;
+    const isPattern = cited.slice(0, -3).includes("*") || (cited.endsWith("*") && !/\/\*{1,2}$/.test(cited));
+    const best = places.length > 1 && !isPattern ? largest(places, familiarity) : 0;
     const meant = best > 0 ? places.filter((place) => familiarity(place) === best) : places;
-    for (const place of meant.length <= MAX_READINGS ? meant : []) {
+    for (const place of isPattern || meant.length <= MAX_READINGS ? meant : []) {
       if (view.inventory.folders.some((folder) => folder !== "" && isWithin(folder, place))) continue;
-      const share = weight / meant.length;
-      if (tree.hasFolder(place) || (byPath && /[/*]$/.test(cited)))
+      const share = isPattern ? weight * Math.min(1, 8 / meant.length) : weight / meant.length;
+      if (tree.hasFolder(place) || (byPath && cited.endsWith("/")))
         folders.set(place, (folders.get(place) ?? 0) + share);
       else getOrAdd(files, place, () => ({ weight: 0, cited, byPath })).weight += share;
     }

@@ -2,10 +2,11 @@ import { getOrAdd, unique } from "../base/collections.js";
 import { clip, count, listSome } from "../base/text.js";
 import type { Spec } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
+import { detailsOf } from "../layouts/spec-requirements.js";
 import type { Git } from "../workspace/git.js";
 import type { CommitChanges } from "../workspace/git-output.js";
 import { withoutGit } from "../workspace/git-process.js";
-import { isMarkdown, isWithin } from "../workspace/paths.js";
+import { isMarkdown, isWithin, tryRealPath } from "../workspace/paths.js";
 import { isCode, isLockFile, isTest } from "../workspace/source-files.js";
 import { isOn, type Observation } from "./finding.js";
 import { Governance, projectGovernance } from "./governance.js";
@@ -13,6 +14,9 @@ import { routingState } from "./routing.js";
 import { SourceTree } from "./source-tree.js";
 
 export const USUAL_SINCE = "5";
+/** Many specs name these, and they change for reasons of their own. */
+const MANIFEST =
+  /(?:^|\/)(?:(?:package|composer|tsconfig)[^/]*\.json|(?:Cargo|pyproject)\.toml|pom\.xml|requirements\.txt|\.[^/]+)$|\.csproj$/;
 const UNCOMMITTED = "uncommitted";
 
 interface Staleness {
@@ -26,12 +30,18 @@ const pathsOf = ({ changes }: CommitChanges): string[] =>
 const mayDrift = (path: string): boolean => !isTest(path) && !isLockFile(path) && !isMarkdown(path);
 
 /** The commits that the spec's latest versions have not seen: those that no commit to the spec descends from. */
-function commitsAfter(spec: Spec, commits: readonly CommitChanges[]): CommitChanges[] {
+function commitsAfter(view: ProjectView, spec: Spec, commits: readonly CommitChanges[]): CommitChanges[] {
   const seen = new Set<string>();
+  const linked = spec.documents.map(({ path }) =>
+    view.workspace.projectPath(tryRealPath(view.workspace.absolute(path)) ?? path),
+  );
+  const paths = new Set(linked);
+  const isOwn = (path: string): boolean => paths.has(path) || (isWithin(spec.path, path) && isMarkdown(path));
   // Children come before their parents, so one pass marks every ancestor.
   return commits.filter((commit) => {
-    if (!seen.has(commit.hash) && !commit.changes.some(({ path }) => isWithin(spec.path, path) && isMarkdown(path)))
-      return true;
+    const own = commit.changes.filter(({ path }) => isOwn(path));
+    for (const { renamedFrom } of own) if (renamedFrom) paths.add(renamedFrom);
+    if (!seen.has(commit.hash) && own.every(({ onlyMoved }) => onlyMoved)) return true;
     for (const parent of commit.parents) seen.add(parent);
     return false;
   });
@@ -45,15 +55,31 @@ function answerable(governance: Governance): (path: string) => Spec[] {
       const governors = mayDrift(path) ? governance.governorsOf(path) : [];
       const best = governors[0]?.score ?? 0;
       const near = governors.filter(
-        ({ basis, score }) => basis === "stated" || (isCode(path) && score >= best * (basis === "cited" ? 0.6 : 0.9)),
+        ({ basis, score }) =>
+          basis === "stated" ||
+          ((isCode(path) || (basis === "cited" && !MANIFEST.test(path))) &&
+            score >= best * (basis === "cited" ? 0.6 : 0.9)),
       );
       return near.map(({ spec }) => spec);
     });
 }
 
-function stalenessOf(spec: Spec, commits: readonly CommitChanges[], specsFor: (path: string) => Spec[]): Staleness {
-  const governed = (commit: CommitChanges): string[] => pathsOf(commit).filter((path) => specsFor(path).includes(spec));
-  const later = commitsAfter(spec, commits).filter((commit) => governed(commit).length > 0);
+function stalenessOf(
+  view: ProjectView,
+  spec: Spec,
+  commits: readonly CommitChanges[],
+  specsFor: (path: string) => Spec[],
+): Staleness {
+  // The files of a task in progress are meant to be changing.
+  const inHand = new Set(
+    view
+      .tasks(spec)
+      .filter(({ status }) => status === "in_progress")
+      .flatMap((task) => detailsOf(view, task)?.files ?? []),
+  );
+  const governed = (commit: CommitChanges): string[] =>
+    pathsOf(commit).filter((path) => !inHand.has(path) && specsFor(path).includes(spec));
+  const later = commitsAfter(view, spec, commits).filter((commit) => governed(commit).length > 0);
   return { commits: later, files: unique(later.flatMap(governed)) };
 }
 
@@ -74,7 +100,7 @@ export async function staleSpecs(
   const found: Observation[] = [];
   for (const spec of specs.filter((each) => each.documents.length > 0)) {
     await view.breathe();
-    const stale = stalenessOf(spec, commits, specsFor);
+    const stale = stalenessOf(view, spec, commits, specsFor);
     if (stale.files.length === 0) continue;
     const names = stale.commits.map(({ hash, subject }) =>
       hash === UNCOMMITTED ? "uncommitted work" : `${hash.slice(0, 7)} ${clip(subject, 50)}`,
@@ -94,17 +120,17 @@ export async function staleSpecs(
 
 async function committedStaleness(view: ProjectView, git: Git, spec: Spec): Promise<Staleness | undefined> {
   const commits = await git.changes(USUAL_SINCE);
-  const changed = commitsAfter(spec, commits).flatMap(pathsOf).filter(mayDrift);
+  const changed = commitsAfter(view, spec, commits).flatMap(pathsOf).filter(mayDrift);
   if (changed.length === 0) return undefined;
   const files = await git.committedFiles();
   if (!files.some((path) => isWithin(spec.path, path))) return undefined;
   const tree = new SourceTree([...files, ...changed]);
   // The other specs can only take files away from this one, so they are read only if it claims any.
-  const alone = stalenessOf(spec, commits, answerable(await Governance.among(view, tree, [spec])));
+  const alone = stalenessOf(view, spec, commits, answerable(await Governance.among(view, tree, [spec])));
   if (alone.files.length === 0) return undefined;
   const whole = await view.widen();
   const same = whole.inventory.specsByName.get(spec.name);
-  return same && stalenessOf(same, commits, answerable(await projectGovernance(whole, tree)));
+  return same && stalenessOf(whole, same, commits, answerable(await projectGovernance(whole, tree)));
 }
 
 /** Warns where committed code has moved on from a spec. The answer is kept for as long as HEAD and the spec stay. */

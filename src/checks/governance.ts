@@ -16,6 +16,8 @@ const CONTAINER =
 const GENERIC_NAME = termsOf(
   "spec specs system subsystem module layer service add fix update feature core index contract",
 );
+/** A contract is about what passes between subsystems, so their own specs come first. */
+const CONTRACT_STANDING = 0.6;
 const MIN_SCORE = 0.3;
 /** A spec under this share of the best one's score only mentions the file in passing. */
 const MIN_SHARE = 0.25;
@@ -91,7 +93,8 @@ export class Governance {
   }
 
   private stated(path: string): Governor[] {
-    const matching = this.routes.filter((route) => route.matches(path));
+    const all = this.routes.filter((route) => route.matches(path));
+    const matching = all.filter(({ spec }) => !all.some((route) => route.excludes && route.spec === spec));
     const precision = ({ pattern }: Route): number => pattern.replace(/[*?]|\{[^{}]*\}/g, "").length;
     const winning = matching
       .filter(({ tier }) => tier === matching[0]?.tier)
@@ -119,7 +122,10 @@ export class Governance {
       const evidence = [cited, ...(this.bounded.has(spec) ? [] : [byFolder[index], named])].filter(
         (each) => each !== undefined,
       );
-      const score = sum(evidence, (each) => each.score) * (spec.archived ? 0.5 : 1);
+      const score =
+        sum(evidence, (each) => each.score) *
+        (spec.archived ? 0.5 : 1) *
+        (spec.kind === "contract" ? CONTRACT_STANDING : 1);
       const reasons = evidence.filter((each) => each === cited || each.score >= score / 4).map(({ reason }) => reason);
       return score >= MIN_SCORE
         ? [{ spec, score, reason: reasons.join("; "), basis: cited ? "cited" : "inferred" }]
@@ -178,7 +184,14 @@ export class Governance {
     const linked = mentions
       .flatMap(({ paths }) => paths.filter(({ text }) => isMarkdown(text)))
       .flatMap(({ text }) => matchSpecs(view.inventory, text.replace(/^(?:\.\.\/)+/, "")));
-    const title = contract.documents.slice(0, 1).map((ref) => view.read(ref)?.title?.title ?? "");
+    const title = contract.documents.slice(0, 1).map(
+      (ref) =>
+        view
+          .read(ref)
+          ?.plainLines.slice(0, 40)
+          .filter((line) => /^# |^\W*(?:provider|producer|consumer|part(?:y|ies)|between)/i.test(line))
+          .join(" ") ?? "",
+    );
     const words = termsOf(`${contract.name} ${title}`.replace(/[-_]/g, " "));
     const byName = this.claims.filter(
       ({ spec }, index) => shareOf(this.names[index], words) === 1 && nameKey(spec.name) !== nameKey(contract.name),

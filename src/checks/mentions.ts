@@ -12,8 +12,10 @@ export interface Mention {
   readonly line: number;
   /** How often, and how prominently, it is named. */
   weight: number;
-  /** It stands only in code samples, or on lines that speak of it as an example or as removed. */
-  aside: boolean;
+  /** It stands only in code samples, or on lines that give examples. */
+  isSample: boolean;
+  /** It stands only on lines that say that it is, or is to be, gone. */
+  isFormer: boolean;
 }
 
 export interface Mentions {
@@ -29,26 +31,35 @@ const MAX_MENTIONS = 5_000;
 const OPENING_LINES = 15;
 const REFERS_ELSEWHERE =
   /\b(?:see|see also|related|depends on|dependencies|used by|consumers?|leverage|out of scope|not covered)\b/i;
-const NOT_A_CLAIM =
-  /\b(?:e\.g|example|such as|remov(?:e|ed)|delet(?:e|ed)|renam(?:e|ed)|moved?|formerly|replac(?:e|ed|es))\b/i;
+const EXAMPLE = /\b(?:e\.g|example|such as)\b/i;
+const FORMER =
+  /\b(?:removed|deleted|renamed|moved|replaced|replaces|formerly|no longer)\b|^[^A-Za-z]*(?:T\d+\W+)?(?:remove|delete|rename|move)\b/i;
 const MODULE = /\b[a-z_][a-z\d_]{1,40}(?:(?:\.|::)[a-z_][a-z\d_]{1,40}){1,8}\b/g;
 
 export const MENTIONS: Facet<Mentions> = {
   name: "mentions",
   compute(document, ref) {
     const [paths, symbols] = [new Map<string, Mention>(), new Map<string, Mention>()];
-    const note = (found: Map<string, Mention>, text: string, line: number, weight: number, aside: boolean): void => {
+    const note = (
+      found: Map<string, Mention>,
+      text: string,
+      line: number,
+      weight: number,
+      isSample = false,
+      isFormer = false,
+    ): void => {
       if (found.size >= MAX_MENTIONS && !found.has(text)) return;
-      const mention = getOrAdd(found, text, () => ({ text: detached(text), line, weight: 0, aside }));
+      const mention = getOrAdd(found, text, () => ({ text: detached(text), line, weight: 0, isSample, isFormer }));
       mention.weight += weight;
-      mention.aside &&= aside;
+      mention.isSample &&= isSample;
+      mention.isFormer &&= isFormer;
     };
     const generated = new Uint8Array(document.lines.length + 1);
     for (const { start, end } of ref.taskFormat?.boilerplate?.(document) ?? []) generated.fill(1, start, end + 1);
 
     for (const { kind, start, end } of document.blocks) {
       const tree = kind === "fence" ? treePaths(document.plainLines.slice(start, end)) : [];
-      for (const { path, index } of tree) note(paths, path, start + index + 1, 1, false);
+      for (const { path, index } of tree) note(paths, path, start + index + 1, 1);
       if (tree.length > 1) continue;
       for (let number = start; number <= end; number++) {
         const line = generated[number] ? "" : document.line(number).slice(0, 4_000);
@@ -56,15 +67,16 @@ export const MENTIONS: Facet<Mentions> = {
         const isOpening = number <= OPENING_LINES && !ref.taskFormat;
         const prominence = kind === "heading" ? 3 : kind === "fence" ? 0.5 : isOpening ? 2 : 1;
         const weight = prominence * (REFERS_ELSEWHERE.test(line) ? 0.3 : 1);
-        const named = pathsIn(line).flatMap((path) => (path.includes("{") ? (expandBraces(path) ?? []) : path));
-        const aside = named.length > 0 && (kind === "fence" || NOT_A_CLAIM.test(line));
-        for (const path of named) note(paths, path, number, weight, aside);
+        const named = pathsIn(line).flatMap((path) =>
+          path.includes("{") ? (path.includes(",") && expandBraces(path)) || [] : path,
+        );
+        for (const path of named)
+          note(paths, path, number, weight, kind === "fence" || EXAMPLE.test(line), FORMER.test(line));
         const rest = named.reduce((text, path) => (path.includes("/") ? text.replace(path, " ") : text), line);
         const declared =
           kind === "fence" ? /\b(?:class|interface|struct|enum|trait|protocol) (\w{3,80})/.exec(line)?.[1] : undefined;
-        if (declared) note(symbols, declared, number, 2, false);
-        for (const symbol of [...symbolsIn(rest), ...(rest.match(MODULE) ?? [])])
-          note(symbols, symbol, number, weight, false);
+        if (declared) note(symbols, declared, number, 2);
+        for (const symbol of [...symbolsIn(rest), ...(rest.match(MODULE) ?? [])]) note(symbols, symbol, number, weight);
       }
     }
     const listed = (...keys: string[]): string[] =>

@@ -4,7 +4,7 @@ import type { ProjectView } from "../layouts/project-view.js";
 import { detailsOf } from "../layouts/spec-requirements.js";
 import { hasFileExtension } from "../markdown/mentions.js";
 import type { CommitChanges } from "../workspace/git-output.js";
-import { baseName, foldersAbove, isMarkdown, joinPath } from "../workspace/paths.js";
+import { baseName, foldersAbove, isMarkdown, joinPath, withoutExtension } from "../workspace/paths.js";
 import { isCode } from "../workspace/source-files.js";
 import type { Observation } from "./finding.js";
 import { MENTIONS } from "./mentions.js";
@@ -25,6 +25,10 @@ export class FormerPaths {
         this.successors.set(former, undefined);
     }
     this.tree = new SourceTree([...this.successors.keys()]);
+  }
+
+  held(path: string): boolean {
+    return this.successors.has(path);
   }
 
   find(cited: string): { renamedTo: string | undefined } | undefined {
@@ -60,7 +64,8 @@ export function missingPaths(
   const isBuilt =
     tasks.length > 0 ? tasks.every(({ status }) => status === "done") : (spec.finished ?? spec.kind === "subsystem");
   const exists = (path: string): boolean =>
-    tree.resolve(path).length > 0 ||
+    // A path that history held in full is not a shortened one that some other file ends with.
+    (tree.resolve(path).length > 0 && !(path.includes("/") && former.held(joinPath(spec.home.base, path)))) ||
     planned.resolve(path).length > 0 ||
     view.workspace.stat(joinPath(spec.home.base, path)) !== undefined;
   const reported = new Set<string>();
@@ -69,15 +74,29 @@ export function missingPaths(
     // Reports and summaries are records of their day.
     if (ref.role === "other" || ref.role === "summary") return [];
     const [gone, unknown] = [[] as { text: string; line: number }[], [] as { text: string; line: number }[]];
-    for (const { text, line, aside } of view.facet(ref, MENTIONS)?.paths ?? []) {
+    const { paths = [], covers = [] } = view.facet(ref, MENTIONS) ?? {};
+    const covered = covers.map((pattern) => ({
+      text: pattern.replace(/[^/]*[*{].*/, ""),
+      line: 1,
+      isSample: true,
+      isFormer: false,
+    }));
+    for (const { text, line, isSample, isFormer } of [...paths, ...covered]) {
       const isSource = hasFileExtension(text) ? !isMarkdown(text) : text.endsWith("/");
-      if (aside || !isSource || /[*$~]|\.\.|^\//.test(text) || reported.has(text) || exists(text)) continue;
+      if (isFormer || !isSource || /[*$~]|\.\.|^\//.test(text) || reported.has(text) || exists(text)) continue;
       const past = text.includes("/") || isCode(text) ? former.find(text) : undefined;
       const renamedTo = past?.renamedTo && tree.resolve(past.renamedTo).length > 0 ? past.renamedTo : undefined;
       const isInKnownFolder =
         isCode(text) && foldersAbove(joinPath(spec.home.base, text)).some((folder) => tree.hasFolder(folder));
       if (past) gone.push({ text: renamedTo ? `${text} (now ${renamedTo})` : text, line });
-      else if (isBuilt && isInKnownFolder && baseName(text) !== text) unknown.push({ text, line });
+      else if (
+        isBuilt &&
+        !isSample &&
+        isInKnownFolder &&
+        tree.modules(withoutExtension(text)).length === 0 &&
+        baseName(text) !== text
+      )
+        unknown.push({ text, line });
       reported.add(text);
     }
     const finding = (paths: typeof gone, lead: string, minor: boolean): Observation[] =>

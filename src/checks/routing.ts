@@ -8,7 +8,7 @@ import { matchSpecs } from "../layouts/names.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { MarkdownDocument } from "../markdown/document.js";
 import { CONFIG_FILE } from "../workspace/config.js";
-import { joinPath } from "../workspace/paths.js";
+import { baseName, folderOf, isMarkdown, joinPath } from "../workspace/paths.js";
 import { Scan } from "../workspace/scan.js";
 import { MENTIONS } from "./mentions.js";
 
@@ -19,20 +19,41 @@ export interface Route {
   readonly spec: Spec;
   readonly pattern: string;
   readonly matches: PathMatcher;
+  /** It takes files away from the spec. */
+  readonly excludes: boolean;
   readonly source: string;
   /** `covers` is 0, and wins over a table. */
   readonly tier: number;
 }
 
+/** A package's patterns are relative to it. */
+function inPackage(base: string, pattern: string): string {
+  const [, negation = "", rest = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
+  return base === "" || rest.startsWith(base)
+    ? pattern
+    : negation + joinPath(base, rest.includes("/") ? rest : `**/${rest}`);
+}
+
 function route(spec: Spec, pattern: string, source: string, tier: number): Route {
-  return { spec, pattern, matches: globMatcher(pattern), source, tier };
+  return {
+    spec,
+    pattern,
+    matches: globMatcher(pattern.replace(/^!/, "")),
+    excludes: pattern.startsWith("!"),
+    source,
+    tier,
+  };
+}
+
+function instructionPaths({ inventory }: ProjectView): string[] {
+  return unique(["", ...inventory.homes.map(({ base }) => base)]).flatMap((base) =>
+    INSTRUCTION_FILES.map((name) => joinPath(base, name)),
+  );
 }
 
 function instructionFiles(view: ProjectView): MarkdownDocument[] {
   const { root } = new Scan(view.workspace);
-  const paths = INSTRUCTION_FILES.flatMap(
-    (path) => (path.includes("/") ? root.folder(".claude")?.file("CLAUDE.md") : root.file(path)) ?? [],
-  );
+  const paths = instructionPaths(view).flatMap((path) => root.folder(folderOf(path))?.file(baseName(path)) ?? []);
   return paths.flatMap((path) => {
     try {
       return new MarkdownDocument(path, view.workspace.read(path).text);
@@ -45,7 +66,9 @@ function instructionFiles(view: ProjectView): MarkdownDocument[] {
 
 /** A text that differs whenever a routing table may. */
 export function routingState(view: ProjectView): string {
-  return INSTRUCTION_FILES.map((path) => view.workspace.stat(path)?.ctimeMs).join();
+  return instructionPaths(view)
+    .map((path) => view.workspace.stat(path)?.ctimeMs)
+    .join();
 }
 
 function itemsOf(cell: string): string[] {
@@ -56,9 +79,15 @@ function itemsOf(cell: string): string[] {
 }
 
 function tableRoutes(view: ProjectView, document: MarkdownDocument): Route[] {
-  const cellsAt = (line: number): string[] => document.line(line).slice(0, 4_000).split("|").slice(1);
+  const cellsAt = (line: number): string[] =>
+    document
+      .line(line)
+      .slice(0, 4_000)
+      .replace(/^\s*\|/, "")
+      .split("|");
+  const base = folderOf(document.path).replace(/\/?\.claude$/i, "");
   return document.blocks.flatMap(({ kind, start, end }) => {
-    if (kind !== "table") return [];
+    if (kind === "fence" || !/^[\s:|-]*\|[\s:|-]*$/.test(document.line(start + 1).slice(0, 1_000))) return [];
     const header = cellsAt(start);
     const routes: Route[] = [];
     for (let line = start + 2; line <= end; line++) {
@@ -69,12 +98,29 @@ function tableRoutes(view: ProjectView, document: MarkdownDocument): Route[] {
           .map((item) => item.replace(/#.*/, ""))
           .filter((item) => /\.md$|specs?\//i.test(item) || /spec/i.test(header[column] ?? ""));
         const specs = names.flatMap((name) => {
-          const found = matchSpecs(view.inventory, name);
+          const found =
+            [joinPath(base, name), name]
+              .map((each) => matchSpecs(view.inventory, each))
+              .find((some) => some.length > 0) ?? [];
+          const isLost =
+            found.length === 0 &&
+            isMarkdown(name) &&
+            view.inventory.folders.some((folder) => name.startsWith(`${folder}/`)) &&
+            !name.includes("*") &&
+            !view.workspace.stat(name);
+          if (isLost) view.warn(`${document.path}:${line}: ${name} does not exist.`);
           return found.length === 1 ? found : [];
         });
-        return { specs, patterns: items.filter((item) => /[*/]|\.\w+$/.test(item) && !/\s|\.md$/i.test(item)) };
+        return {
+          specs,
+          isHeaded: /pattern|file|path|glob|code/i.test(header[column] ?? ""),
+          patterns: items.filter((item) => /[*/]|\.\w+$/.test(item) && !/\s|\.md$/i.test(item)),
+        };
       });
-      const patterns = cells.find((cell) => cell.specs.length === 0 && cell.patterns.length > 0)?.patterns ?? [];
+      const candidates = cells.filter((cell) => cell.specs.length === 0 && cell.patterns.length > 0);
+      const patterns = ((candidates.find(({ isHeaded }) => isHeaded) ?? candidates[0])?.patterns ?? []).map((pattern) =>
+        inPackage(base, pattern),
+      );
       for (const spec of unique(cells.flatMap((cell) => cell.specs))) {
         for (const pattern of patterns) routes.push(route(spec, pattern, `${document.path}:${line}`, 1));
       }
@@ -98,11 +144,7 @@ export function statedRoutes(view: ProjectView, specs: readonly Spec[]): Route[]
       (view.facet(ref, MENTIONS)?.covers ?? []).flatMap((pattern) => {
         const problem = globProblem(pattern);
         if (problem) view.warn(`${ref.path}: a covers pattern ${problem} and is ignored.`);
-        const inPackage = spec.home.base
-          ? [joinPath(spec.home.base, pattern.includes("/") ? pattern : `**/${pattern}`)]
-          : [];
-        const patterns = spec.home.base && !pattern.startsWith(spec.home.base) ? inPackage : [pattern];
-        return patterns.map((each) => route(spec, each, "its front matter", 0));
+        return route(spec, inPackage(spec.home.base, pattern), "its front matter", 0);
       }),
     ),
   );

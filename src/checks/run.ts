@@ -1,5 +1,5 @@
 import { asFailure, causeOf } from "../base/errors.js";
-import { clip, likelyMeant } from "../base/text.js";
+import { clip, likelyMeant, listSome } from "../base/text.js";
 import type { Spec } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { CONFIG_FILE } from "../workspace/config.js";
@@ -44,8 +44,14 @@ class CheckRun {
     const { tree, governance } = await this.source();
     if (!view.git)
       this.skipped.push("drift: this is not a git repository, so stale specs and renames cannot be found.");
-    if (isOn(view.inventory.config, "stale-spec")) {
-      this.observations.push(await staleSpecs(view, governance, await this.history("stale-spec", this.since), specs));
+    if (view.git && isOn(view.inventory.config, "stale-spec")) {
+      const ignored = await view.git
+        .ignored(specs.map(({ path }) => path).filter((path) => !path.startsWith("..")))
+        .catch(() => new Set<string>());
+      if (ignored.size > 0)
+        this.skipped.push(`stale-spec: git ignores ${listSome([...ignored], 3)}, so it cannot tell what came later.`);
+      const tracked = specs.filter(({ path }) => !ignored.has(path));
+      this.observations.push(await staleSpecs(view, governance, await this.history("stale-spec", this.since), tracked));
     }
     if (await view.git?.isShallow().catch(() => false)) {
       this.skipped.push(

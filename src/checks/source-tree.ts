@@ -1,8 +1,10 @@
 import { getOrAdd } from "../base/collections.js";
 import { causeOf } from "../base/errors.js";
+import { globMatcher } from "../base/glob.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { hasFileExtension } from "../markdown/mentions.js";
-import { baseName, foldersAbove, withoutExtension } from "../workspace/paths.js";
+import { wordsOf } from "../search/tokenizer.js";
+import { baseName, folderOf, foldersAbove, isWithin, withoutExtension } from "../workspace/paths.js";
 import { isCode, isTest, walkFiles } from "../workspace/source-files.js";
 
 /** `LoanQueue`, `loan_queue` and `loan-queue` are one name. */
@@ -35,6 +37,10 @@ export class SourceTree {
     }
   }
 
+  hasFile(path: string): boolean {
+    return this.files.has(path);
+  }
+
   hasFolder(path: string): boolean {
     return this.codeBelow.has(path);
   }
@@ -59,12 +65,50 @@ export class SourceTree {
 
   /** The code files named after a class, or at the path of a dotted module name. */
   definers(symbol: string): string[] {
-    return /[.:]/.test(symbol)
-      ? this.modules(symbol.replace(/\.|::/g, "/"))
-      : (this.codeByStem.get(nameKey(symbol)) ?? []);
+    if (/[.:]/.test(symbol)) return this.modules(symbol.replace(/\.|::/g, "/"));
+    return (
+      this.codeByStem.get(nameKey(symbol)) ?? (/^[A-Z][a-z]|^[A-Z]+[a-z]/.test(symbol) ? this.partlyNamed(symbol) : [])
+    );
   }
 
-  private modules(path: string): string[] {
+  /** What a pattern matches: folders where it ends in a name without an extension, and otherwise files. */
+  matching(pattern: string): string[] {
+    const isFolders = !hasFileExtension(pattern.replaceAll("*", "a"));
+    const bare = isFolders ? pattern.replace(/(?:\/\*{1,2})*\/?$/, "") : pattern;
+    if (!bare.includes("*")) return this.resolve(bare);
+    const matches = globMatcher(`**/${bare}`);
+    const folders = isFolders
+      ? [...this.codeBelow.keys()].filter((folder) => matches(folder) && !matches(folderOf(folder)))
+      : [];
+    return folders.length > 0 ? folders : this.code.filter(matches);
+  }
+
+  /** The folder of a package or a namespace: `@acme/mail`, `Acme/Mail/Outbox`. */
+  packageNamed(path: string): string[] {
+    const [, name = "", ...rest] = path.split("/");
+    const folders = (
+      this.foldersByName.get(name.replace(/(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase()) ??
+      this.foldersByName.get(name.toLowerCase()) ??
+      []
+    ).filter((folder) => this.codeIn(folder) > 0);
+    const classes = (this.codeByStem.get(nameKey(rest.at(-1) ?? "")) ?? []).filter((file) =>
+      folders.some((folder) => isWithin(folder, file)),
+    );
+    return classes.length > 0 ? classes : folders.filter((folder) => folder.split("/").length <= 2);
+  }
+
+  /** `StdioServerTransport` lives in `server/stdio.ts`: the file has its first words, and a folder may have another. */
+  private partlyNamed(symbol: string): string[] {
+    const words = wordsOf(symbol).parts;
+    for (let count = words.length - 1; count >= 1; count--) {
+      const named = this.codeByStem.get(words.slice(0, count).join("")) ?? [];
+      const placed = named.filter((path) => words.slice(count).includes(nameKey(baseName(folderOf(path)))));
+      if (placed.length > 0 || (count > 1 && named.length > 0)) return placed.length > 0 ? placed : named;
+    }
+    return [];
+  }
+
+  modules(path: string): string[] {
     const named = this.codeByStem.get(nameKey(baseName(path))) ?? [];
     return named.filter((each) => `/${withoutExtension(each).toLowerCase()}`.endsWith(`/${path.toLowerCase()}`));
   }

@@ -29,6 +29,7 @@ export function specsNamedBy(inventory: Inventory, branch: string): Spec[] {
     getOrAdd(namedSpecs, inventory, () => new Map()),
     branch,
     () => {
+      if (/^(?:main|master|trunk|develop)$/.test(branch)) return [];
       const fits = inventory.specs.map((spec) => ({ spec, fit: spec.listed === false ? 0 : fitOf(branch, spec) }));
       const best = largest(fits, ({ fit }) => fit);
       return fits.filter(({ fit }) => fit > 0 && fit === best).map(({ spec }) => spec);
@@ -40,9 +41,16 @@ export function specsNamedBy(inventory: Inventory, branch: string): Spec[] {
 export function idPattern({ entry, localId }: Task): RegExp {
   const id = (entry.id ?? localId).replace(/[^\w-]/g, "\\$&");
   return new RegExp(
-    `${/^[A-Za-z]/.test(id) ? "(?<![A-Za-z\\d])" : "(?:\\btasks?[-_/ #]{0,2}|#(?=\\d+\\.\\d))"}${id}(?![A-Za-z\\d]|\\.\\d)`,
+    `${/^[A-Za-z]/.test(id) ? "(?<![A-Za-z\\d])" : "(?:\\btasks?[-_/ #]{0,2}(?:[\\d.]{1,12}(?:, | and |, and )){0,9}|#(?=\\d+\\.\\d))"}${id}(?![A-Za-z\\d]|\\.\\d)`,
     "i",
   );
+}
+
+/** Matches the spec's name as a whole word, or its number as a commit's scope: `feat(004): …`. */
+export function namePattern(spec: Spec): RegExp {
+  const name = baseName(spec.name).replace(/[^\w-]/g, "\\$&");
+  const number = /^\d{3,}/.exec(name)?.[0];
+  return new RegExp(`(?<![\\w-])${name}(?![\\w-])${number ? `|\\(${number}\\)` : ""}`, "i");
 }
 
 /** Its front matter's, its feature branch, and those of `existing` that are named after its spec or its id. */

@@ -3,6 +3,7 @@ import { clip, compareText, listSome, sortNaturally } from "../base/text.js";
 import type { CORE_ROLES, Spec, Task } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { blockersOf, lineage, TASK_ENTRIES, taskFiles } from "../layouts/tasks/resolve.js";
+import { asText, field } from "../markdown/fields.js";
 import { withoutGit } from "../workspace/git-process.js";
 import { specsNamedBy } from "./branches.js";
 
@@ -181,7 +182,7 @@ async function withoutTask(view: ProjectView, specs: readonly Spec[], only: Spec
 
 /** Says what is next and why, and names the other open specs. */
 export function describePosition({ task, why, others, step }: Position, titleLength = 80): string {
-  if (!task) return `No open task. Next step: ${step}.`;
+  if (!task) return `${step?.startsWith("unblock") ? "No task can start" : "No open task"}. Next step: ${step}.`;
   const names = others.map(({ name }) => name).sort(compareText);
   return present([
     `Next: ${task.id}${titleLength > 0 ? ` ${clip(task.entry.title, titleLength)}` : ""}${why ? ` (${why})` : ""}.`,

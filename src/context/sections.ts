@@ -2,7 +2,7 @@ import { present, unique } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { formatRange } from "../base/ranges.js";
 import { clip, compact, nearest } from "../base/text.js";
-import { isIdCitation, resolveCitations } from "../layouts/citations.js";
+import { isIdCitation, resolveCitations, splitCitations } from "../layouts/citations.js";
 import type { Excerpt } from "../layouts/model.js";
 import { ambiguous } from "../layouts/names.js";
 import type { Requirement, RequirementIndex } from "../layouts/requirements.js";
@@ -71,7 +71,7 @@ export function selectSection(excerpts: readonly Excerpt[], index: RequirementIn
   const lines = byLines(documents, wanted);
   if (lines) return { excerpts: lines, requirements: [] };
 
-  const cited = resolveCitations(index, [wanted]);
+  const cited = resolveCitations(index, isIdCitation(wanted) ? splitCitations(wanted) : [wanted]);
   const ofRequirements = {
     excerpts: cited.found.map((each) => ({ document: each.document, ranges: [each] })),
     requirements: cited.found,

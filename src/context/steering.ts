@@ -35,7 +35,8 @@ export function steeringFor(view: ProjectView, files: readonly string[], spec?: 
       inclusion.mode === "fileMatch" &&
       paths.length > 0 &&
       inclusion.patterns.some((pattern) => paths.some(globMatcher(pattern)));
-    return [{ ref, inclusion, applies: inclusion.mode === "always" || matches }];
+    const isElsewhere = !spec && files.length > 0 && !files.some((path) => isWithin(base, path));
+    return [{ ref, inclusion, applies: !isElsewhere && (inclusion.mode === "always" || matches) }];
   });
 }
 
@@ -44,7 +45,7 @@ export function describeCondition({ ref, inclusion: { mode, patterns, descriptio
   const condition =
     mode === "fileMatch"
       ? `for ${patterns.slice(0, 6).join(", ").slice(0, 200) || "no pattern"}`
-      : description || "on request";
+      : description || (mode === "always" ? "for another package" : "on request");
   return `- ${ref.path}: ${condition}`;
 }
 

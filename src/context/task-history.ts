@@ -8,7 +8,7 @@ import type { Git } from "../workspace/git.js";
 import { type Commit, type FileRevision, isoTime } from "../workspace/git-output.js";
 import { withoutGit } from "../workspace/git-process.js";
 import { baseName } from "../workspace/paths.js";
-import { branchesOf, idPattern } from "./branches.js";
+import { branchesOf, idPattern, namePattern } from "./branches.js";
 
 export interface TaskHistory {
   readonly created: string;
@@ -24,10 +24,10 @@ interface LineHistory {
   committed: boolean;
 }
 
-/** A line is the same line whatever its mark. */
+/** A line is the same line whatever its mark and number. */
 const unmarked = (line: string): string =>
   line
-    .replace(/\[[ xX~-] *\]/, "[]")
+    .replace(/\[[ xX~-] *\](?: T?[\d.]{1,12}(?= \S))?/, "[]")
     .replace(/^\uFEFF/, "")
     .trim();
 
@@ -80,12 +80,51 @@ function attribute(
   return histories;
 }
 
+/** Each file's revisions under its present name and those before it, as a spec is renamed or archived. */
+async function revisionsAcrossMoves(
+  view: ProjectView,
+  git: Git,
+  paths: readonly string[],
+): Promise<Map<string, FileRevision[]>> {
+  const folders = view.inventory.folders.filter((folder) => !folder.startsWith(".."));
+  const moves = await git.remember("moves", folders.join(), async () => {
+    const changes = (await git.changesIn(folders)).flatMap(({ hash, changes }) =>
+      changes.map((change) => ({ ...change, hash })),
+    );
+    return new Map(
+      changes
+        .filter(({ renamedFrom }) => renamedFrom)
+        .reverse()
+        .map((move) => [move.path, move]),
+    );
+  });
+  const namesOf = (path: string): string[] => {
+    const names = [path];
+    for (let from = moves.get(path)?.renamedFrom; from && !names.includes(from); from = moves.get(from)?.renamedFrom)
+      names.push(from);
+    return names;
+  };
+  const revisions = await git.revisions(paths.flatMap(namesOf));
+  return new Map(
+    paths.map((path) => {
+      const names = namesOf(path);
+      const own = names.flatMap((name) => revisions.get(name) ?? []);
+      const moved = new Set(names.map((name) => moves.get(name)?.hash));
+      return [path, names.length === 1 ? own : own.filter(({ commit }) => !moved.has(commit.hash))];
+    }),
+  );
+}
+
 async function lineHistories(
   view: ProjectView,
   git: Git,
   refs: readonly DocumentRef[],
 ): Promise<Map<DocumentRef, Map<number, LineHistory>>> {
-  const revisions = await git.revisions(refs.map(({ path }) => path).filter((path) => !path.startsWith("..")));
+  const revisions = await revisionsAcrossMoves(
+    view,
+    git,
+    refs.map(({ path }) => path).filter((path) => !path.startsWith("..")),
+  );
   const found = refs.map(async (ref) => {
     const histories = await git.remember(`lines ${ref.path}`, view.hashOf(ref) ?? "", async () => {
       const [document, own] = [view.read(ref), revisions.get(ref.path) ?? []];
@@ -118,11 +157,7 @@ async function commitsNaming(
       .filter(({ documents, archived }) => !archived && documents.some((each) => each.taskFormat))
       .every((each) => each === spec);
   return git.remember(`naming ${task.id}`, `${isOnlyUse} ${ref.path} ${entry.id}`, async () => {
-    const [id, convention, name] = [
-      idPattern(task),
-      ref.taskFormat?.commitPattern?.(entry),
-      baseName(spec.name).toLowerCase(),
-    ];
+    const [id, convention, name] = [idPattern(task), ref.taskFormat?.commitPattern?.(entry), namePattern(spec)];
     const full = new RegExp(
       `(?<![\\w-])${`${baseName(spec.name)}#${task.localId}`.replace(/[^\w-]/g, "\\$&")}(?![\\w~]|\\.\\d)`,
       "i",
@@ -132,7 +167,7 @@ async function commitsNaming(
       return (
         full.test(text) ||
         convention?.test(subject) ||
-        (id.test(text) && (isOnlyUse || fileCommits.has(hash) || text.toLowerCase().includes(name)))
+        (id.test(text) && (isOnlyUse || fileCommits.has(hash) || name.test(text)))
       );
     });
   });

@@ -61,11 +61,12 @@ function resolveOne(index: RequirementIndex, citation: string): Resolution {
     const named = byName(index, text);
     return named.length > 0 ? { found: named, unresolved: [] } : nothing;
   }
-  const target = literal ?? lookUp(index, prefix, number);
-  if (!target) {
-    const members = wildcard ? withPrefix(index, `${idKey(prefix + number)}.`) : [];
-    return members.length > 0 ? { found: members, unresolved: [] } : nothing;
+  if (wildcard && withPrefix(index, `${idKey(prefix + number)}.`).length > 0) {
+    const members = withPrefix(index, `${idKey(prefix + number)}.`);
+    return { found: members.filter(({ parent }) => !parent || !members.includes(parent)), unresolved: [] };
   }
+  const target = literal ?? lookUp(index, prefix, number);
+  if (!target) return nothing;
   // `REQ-2 (AC1, AC3)` narrows a requirement to some of its criteria.
   const picked = [...text.slice(written.length).matchAll(/\bAC[- ]?(\d+)(?:[-–](?:AC)?(\d+))?/g)].flatMap(
     ([, from, to]) => numbersBetween(Number(from), Number(to ?? from)),

@@ -114,8 +114,8 @@ export interface Contents {
   readonly templates?: Partial<Record<TemplateName, string>>;
   /** Where a document goes, for a spec that exists or for a new name. */
   readonly place?: (role: CoreRole, spec: SpecSource | string) => string;
-  /** How the layout wants a new document written, where the built-in template does not say it. */
-  readonly conventions?: Partial<Record<CoreRole, string>>;
+  /** The form of a new document, where the layout would not understand one made from the built-in template. */
+  readonly skeletons?: Partial<Record<CoreRole, string>>;
   /** The number of the spec that the layout's state names as current. */
   readonly current?: (read: Reader) => string | undefined;
 }
@@ -185,6 +185,8 @@ export interface TaskDetails {
   /** What still matters in those lines. */
   readonly kept?: { readonly range: LineRange; readonly text: string };
   readonly citations: readonly string[];
+  /** Ids in its prose, such as decisions. They count as citations where they resolve. */
+  readonly mentions?: readonly string[];
   readonly files: readonly string[];
   /** Criteria in the task's own file. */
   readonly criteria?: readonly LineRange[];

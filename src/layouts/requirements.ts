@@ -146,16 +146,21 @@ function fromHeadings(document: MarkdownDocument): Requirement[] {
   const { sections } = document;
   const children = new Map<Section, Section[]>();
   for (const section of sections) if (section.parent) getOrAdd(children, section.parent, () => []).push(section);
-  const hasWords = sections.some(({ title }) => NUMBERED.test(title) || STORY.test(title) || NAMED.test(title));
+  const worded = sections.filter(({ title }) => NUMBERED.test(title) || STORY.test(title) || NAMED.test(title));
+  const levels = new Set(worded.map(({ level }) => level));
   return sections.flatMap((section) => {
     const { title } = section;
     const [name, story, literal] = [NAMED.exec(title)?.[1], STORY.exec(title)?.[1], LITERAL.exec(title)?.[1]];
     const bare = BARE_NUMBER.exec(title)?.[1];
-    const number = NUMBERED.exec(title)?.[1] ?? (!hasWords || bare?.includes(".") ? bare : undefined);
+    const number =
+      NUMBERED.exec(title)?.[1] ??
+      (worded.length === 0 || levels.has(section.level) || bare?.includes(".") ? bare : undefined);
     if (name) return withScenarios(document, section, name, children.get(section) ?? []);
     if (story) return withCriteria(document, section, `US${story}`, "story");
     if (literal) return withCriteria(document, section, literal, "literal");
     if (number) return withCriteria(document, section, number, "numbered");
+    if (/^RENAMED Requirements/i.test(title))
+      return { ...document.trim(section), id: title, document, kind: "named" as const, criteria: [] };
     const isQuality = !children.has(section) && ancestry(section).some((each) => QUALITIES.test(each.title));
     return isQuality ? withCriteria(document, section, title, "quality") : [];
   });

@@ -29,7 +29,7 @@ const PROMPTS: readonly Prompt[] = [
     needsSpec: false,
     async write(session, spec) {
       const brief = await session.text(getTask, { task_id: spec ? `${spec}#next` : "next" });
-      if (brief.startsWith("No open task")) return brief;
+      if (/^No (?:open task|task can start)/.test(brief)) return brief;
       return `Do the task below. Mark it in progress, meet each of its criteria, check your work, then mark it done.\n\n${brief}`;
     },
   },

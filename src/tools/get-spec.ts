@@ -41,7 +41,7 @@ function textPage(
   basis: string,
 ): Reading {
   const fitsWhole = isFirst && sum(excerpts, (excerpt) => costOf(budget, excerpt)) <= budget.left;
-  const outlineRoom = isFirst && !fitsWhole && budget.total >= 200 ? Math.min(budget.total / 5, 700) : 0;
+  const outlineRoom = isFirst && !fitsWhole && budget.total >= 110 ? Math.min(budget.total / 5, 700) : 0;
   const { passages, rest, next } = readPage(
     budget,
     excerpts,

@@ -32,7 +32,7 @@ function shortTitle(title: string): string {
 /** `usual` holds the times that its file's heading states. */
 function renderRow(row: TaskRow, usual: TaskRow | undefined, showsLine: boolean): string {
   const notes = present([
-    ...(row.flags ?? []),
+    ...(row.flags ?? []).filter((flag) => !row.title.toLowerCase().endsWith(`(${flag})`)),
     day(row.created_at) !== day(usual?.created_at ?? "") && `created ${day(row.created_at)}`,
     day(row.updated_at) !== day(usual?.updated_at ?? row.created_at) && `updated ${day(row.updated_at)}`,
   ]);

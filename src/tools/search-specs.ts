@@ -3,6 +3,7 @@ import { present } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { clip, count, listSome } from "../base/text.js";
+import { findTask } from "../context/find-task.js";
 import type { Budget } from "../context/reply/budget.js";
 import { headerOf, type Passage, plainPassage } from "../context/reply/passage.js";
 import { snippetOf } from "../context/snippets.js";
@@ -90,14 +91,15 @@ export const searchSpecs = defineTool({
     if (!/[\p{L}\p{N}]/u.test(query))
       throw new SpecbriefError("INVALID_ARGUMENT", "query holds no letter or digit. Give a word to look for.");
     const view = await call.project(spec);
-    const refs = spec === undefined ? view.inventory.documents : view.spec(spec).documents;
+    const task = /^[^\s#]+#\S+$/.test(query) ? await findTask(view, query).catch(() => undefined) : undefined;
+    const refs = task ? [task.ref] : spec === undefined ? view.inventory.documents : view.spec(spec).documents;
     const { vocabulary, segments } = view.catalogue.index;
     const known = await view.prepare(refs, segments);
-    if (spec === undefined) view.catalogue.noteIndexed();
+    if (refs === view.inventory.documents) view.catalogue.noteIndexed();
     const index = refs
       .map((ref, at) => ({ ref, segment: known[at] }))
       .filter((each): each is Indexed => each.segment !== undefined);
-    const found = search(index, vocabulary, query, limit);
+    const found = search(index, vocabulary, task ? `${task.localId} ${task.entry.title}` : query, task ? 1 : limit);
 
     const budget = call.budget(asked, USUAL_TOKENS, "search", Math.max(0, limit - USUAL_LIMIT) * 150);
     budget.left -= 12 * (1 + found.corrections.length) + 4 * Math.min(5, found.missing.length);

@@ -54,5 +54,9 @@ export function bandOf(tokens: number, window: number): Band {
   return BANDS.find(({ below }) => tokens / window < below)?.name ?? "POOR";
 }
 
+export function isOfProject({ project, entries }: StoredLedger, root: string): boolean {
+  return project === root || entries.some((entry) => entry.project === root);
+}
+
 /** The most that any one period reached. */
 export const peakOf = ({ entries }: StoredLedger): number => largest(entries, ({ periodTokens }) => periodTokens);

@@ -45,13 +45,14 @@ export function loadLedgers(warn: (message: string) => void): StoredLedger[] {
   }
 }
 
-/** Removes one ledger, or all. Gives how many went. */
-export function removeLedgers(id?: string): number {
+/** Removes these ledgers, or all. Gives how many went. */
+export function removeLedgers(ids?: readonly string[]): number {
   const files = storedFiles(stateFolder(), ANY_JSON).filter((file) => {
     try {
-      return [readLedger(file).id, undefined].includes(id);
+      const { id } = readLedger(file);
+      return ids?.includes(id) ?? true;
     } catch {
-      return id === undefined && LEDGER_FILE.test(file.name);
+      return ids === undefined && LEDGER_FILE.test(file.name);
     }
   });
   removeFiles(files);

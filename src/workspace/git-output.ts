@@ -1,3 +1,5 @@
+import { isMarkdown } from "./paths.js";
+
 export interface Commit {
   readonly hash: string;
   readonly parents: readonly string[];
@@ -14,6 +16,7 @@ export interface FileChange {
   readonly path: string;
   readonly deleted: boolean;
   readonly renamedFrom?: string;
+  readonly onlyMoved?: boolean;
 }
 
 export interface CommitChanges extends Commit {
@@ -63,7 +66,16 @@ export function parseChanges(output: string): CommitChanges[] {
     const changes: FileChange[] = [];
     for (let index = 0; index + 1 < fields.length; index += 2) {
       const [status = "", path = ""] = [fields[index], fields[index + 1]];
-      if (status.startsWith("R")) changes.push({ path: fields[++index + 1] ?? "", deleted: false, renamedFrom: path });
+      // Code that a merge combined from both sides is no news, but a spec edited in one is.
+      if (commit.parents.length > 1) {
+        if (isMarkdown(path)) changes.push({ path, deleted: status.includes("D") });
+      } else if (status.startsWith("R"))
+        changes.push({
+          path: fields[++index + 1] ?? "",
+          deleted: false,
+          renamedFrom: path,
+          onlyMoved: status === "R100",
+        });
       else if (path !== "") changes.push({ path, deleted: status === "D" });
     }
     return { ...commit, changes };

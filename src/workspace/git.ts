@@ -103,13 +103,18 @@ export class Git {
     );
   }
 
-  /** The commits in `since`, children before parents, with their files. A merge has no files of its own. */
+  /** The commits in `since`, children before parents, with their files. Of a merge only markdown counts. */
   async changes(since: string): Promise<CommitChanges[]> {
     const base = await this.baseOf(since);
     return this.once(`changes ${base}`, async () => {
       const range = base === undefined ? "HEAD" : `${base}..HEAD`;
-      const args = [COMMIT_FORMAT, "--topo-order", "--name-status", "-z", "-M", range, "--"];
-      return parseChanges(await this.log(args, since === "all" ? LONG_WALK : {}));
+      const walk = (renames: string): Promise<string> =>
+        this.log(
+          [COMMIT_FORMAT, "--topo-order", "-c", "--name-status", "-z", renames, range, "--"],
+          since === "all" ? LONG_WALK : {},
+        );
+      // A partial clone lacks the old contents, and so shows only the renames that changed nothing.
+      return parseChanges(await walk("-M").catch(() => walk("-M100%")));
     });
   }
 
@@ -117,7 +122,7 @@ export class Git {
   changesIn(folders: readonly string[]): Promise<CommitChanges[]> {
     return this.once(`changes in ${folders.join()}`, async () => {
       const paths = folders.length > PATHS_A_PROCESS ? [] : folders.map(literal);
-      const args = [COMMIT_FORMAT, "--date-order", "--name-status", "-z", "--no-renames", "--", ...paths];
+      const args = [COMMIT_FORMAT, "--date-order", "--name-status", "-z", "-M100%", "--", ...paths];
       return parseChanges(await this.log(args));
     });
   }
@@ -129,7 +134,19 @@ export class Git {
       const batch = missing.slice(from, from + PATHS_A_PROCESS);
       const patch = ["-p", "-U0", "--inter-hunk-context=0", "--no-prefix", "--no-renames", "--no-merges"];
       const args = [COMMIT_FORMAT, ...patch, "--full-history", "--date-order", "--", ...batch.map(literal)];
-      const files = this.log(args).then(parsePatches);
+      const withoutLines = async (): Promise<Map<string, FileRevision[]>> => {
+        const commits = await this.changesIn(batch);
+        return new Map(
+          batch.map((path) => [
+            path,
+            commits
+              .filter(({ changes }) => changes.some((change) => change.path === path))
+              .map((commit) => ({ commit, hunks: [] })),
+          ]),
+        );
+      };
+      // In a partial clone the lines are missing, but the commits are there.
+      const files = this.log(args).then(parsePatches, withoutLines);
       await Promise.all(batch.map((path) => this.once(`revisions ${path}`, async () => (await files).get(path) ?? [])));
     }
     const found = paths.map(async (path) => [path, await this.once(`revisions ${path}`, async () => [])] as const);

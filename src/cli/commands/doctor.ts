@@ -4,13 +4,22 @@ import type { Command } from "commander";
 import { present, sameItems, sum } from "../../base/collections.js";
 import { asFailure, causeOf } from "../../base/errors.js";
 import { VERSION } from "../../base/installation.js";
+import { parseServerFlags } from "../../base/server-flags.js";
 import { count } from "../../base/text.js";
 import { cacheFolder, stateFolder } from "../../base/user-files.js";
 import { FACTS } from "../../layouts/facts.js";
 import { tryRealPath } from "../../workspace/paths.js";
+import { expandHome } from "../../workspace/roots.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { addCommand, onRun, type Run } from "../command.js";
-import { CLIENTS, type Registration, registrationIn, serverFlagsIn, WORKSPACE_FOLDER } from "../setup/clients.js";
+import {
+  CLIENTS,
+  claudeProblem,
+  type Registration,
+  registrationIn,
+  serverFlagsIn,
+  WORKSPACE_FOLDER,
+} from "../setup/clients.js";
 import { type Handshake, handshake } from "../setup/handshake.js";
 import { JsonFile } from "../setup/json-file.js";
 import { EXECUTABLE, ownLaunch } from "../setup/launch.js";
@@ -85,7 +94,9 @@ function missingFile({ command, args }: Registration, root: string): string | un
     ["", ".exe", ".cmd"].some((ending) => existsSync(join(folder, command + ending))),
   );
   if (basename(command) === command ? !isOnPath : !existsSync(resolve(root, command))) return command;
-  return args.find((argument) => isAbsolute(argument) && /\.[cm]?js$/.test(argument) && !existsSync(argument));
+  const scripts = args.filter((argument) => isAbsolute(argument) && /\.[cm]?js$/.test(argument));
+  const roots = (parseServerFlags(serverFlagsIn(args))?.roots ?? []).filter((path) => !path.includes("$"));
+  return [...scripts, ...roots].find((path) => !existsSync(resolve(root, expandHome(path))));
 }
 
 const describeHandshake = (result: Handshake): string =>
@@ -109,10 +120,12 @@ async function examineClient(workspace: Workspace, name: keyof typeof CLIENTS, t
     };
     const missing = missingFile(registration, workspace.root);
     if (missing) return report("failed", `${missing} does not exist; run \`specbrief setup ${name}\` again`);
+    const problem = name === "claude" ? claudeProblem(workspace, entry) : undefined;
+    if (problem) return report("failed", `${problem}; run \`specbrief setup ${name}\` again`);
     if (!trusts && !isOwn(registration)) {
       return report(
         "not tried",
-        `\`${[entry.command, ...entry.args].join(" ")}\` is not this installation; --trust runs it`,
+        `\`${[entry.command, ...entry.args].join(" ")}\` is not plainly this installation, or sets variables; --trust runs it`,
       );
     }
     const result = await handshake(registration, workspace.root, registration.env);

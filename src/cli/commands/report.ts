@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { causeOf, SpecbriefError } from "../../base/errors.js";
+import { isMarkdown } from "../../workspace/paths.js";
 import { addCommand, onRun } from "../command.js";
 import { gatherReport } from "../report/data.js";
 import { reportPage } from "../report/page.js";
@@ -30,6 +31,12 @@ function openInBrowser(path: string): Promise<string | undefined> {
 }
 
 function write(out: string | undefined, page: string): string {
+  if (out !== undefined && (isMarkdown(out) || lstatSync(out, { throwIfNoEntry: false })?.isSymbolicLink())) {
+    throw new SpecbriefError(
+      "INVALID_ARGUMENT",
+      `--out ${out} is a markdown file or a link, and is left alone. Name an .html file.`,
+    );
+  }
   try {
     const path = out === undefined ? join(mkdtempSync(join(tmpdir(), "specbrief-")), "report.html") : resolve(out);
     mkdirSync(dirname(path), { recursive: true });

@@ -5,7 +5,7 @@ import { compact, count, listSome } from "../../base/text.js";
 import { stateFolder } from "../../base/user-files.js";
 import { ambiguous } from "../../layouts/names.js";
 import { timelineLine } from "../../tools/get-context-timeline.js";
-import { bandOf, peakOf, type StoredLedger } from "../../tracking/format.js";
+import { bandOf, isOfProject, peakOf, type StoredLedger } from "../../tracking/format.js";
 import { loadLedgers, removeLedgers } from "../../tracking/store.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { harmless, printJson, printStyled, table, tell, warn } from "../terminal.js";
@@ -68,23 +68,27 @@ function exportTo(out: string | undefined, data: unknown): void {
 }
 
 export function addSessions(program: Command): void {
-  const command = addCommand(program, "sessions", "List, show, export or clear the saved ledgers", [
+  const command = addCommand(
+    program,
     "sessions",
-    "sessions show latest",
-    "sessions export --out ledgers.json",
-    "sessions clear",
-  ])
+    "List, show, export or clear the saved ledgers (all, or those of --root)",
+    ["sessions", "sessions show latest", "sessions export --out ledgers.json", "sessions clear"],
+  )
     .addArgument(new Argument("[action]", "what to do").choices(["list", "show", "export", "clear"]).default("list"))
     .argument("[id]", 'a ledger\'s id, a part of it, or "latest" (export and clear take all without it)')
     .option("--out <file>", "for export: write to this file");
-  onRun(command, (run) => {
+  onRun(command, async (run) => {
     const [action, id] = command.processedArgs as [string, string | undefined];
-    const ledgers = loadLedgers(action === "clear" ? () => undefined : warn);
+    const root = run.roots.length > 0 ? (await run.open()).view.workspace.root : undefined;
+    const ledgers = loadLedgers(action === "clear" ? () => undefined : warn).filter(
+      (ledger) => !root || isOfProject(ledger, root),
+    );
     if (action === "list") list(run, ledgers);
     else if (action === "show") run.show(findLedger(ledgers, id), describe(findLedger(ledgers, id)));
     else if (action === "export") exportTo(command.opts().out, id === undefined ? ledgers : findLedger(ledgers, id));
     else {
-      const removed = removeLedgers(id === undefined ? undefined : findLedger(ledgers, id).id);
+      const chosen = id !== undefined ? [findLedger(ledgers, id)] : root ? ledgers : undefined;
+      const removed = removeLedgers(chosen?.map((ledger) => ledger.id));
       run.show({ removed }, `Removed ${count(removed, "ledger")}.`);
     }
   });

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { causeOf } from "../../base/errors.js";
 import { type ArgumentSchema, inputSchema } from "../../tools/arguments.js";
@@ -176,6 +178,11 @@ const COMMANDS: readonly ToolCommand[] = [
 
 const nameOf = (position: string): string => position.replace(/[<>[\].]/g, "");
 
+/** A path typed in a subfolder is relative to it, where it or its folder is there. */
+function fromHere(path: string): string {
+  return existsSync(path) || (dirname(path) !== "." && existsSync(dirname(path))) ? resolve(path) : path;
+}
+
 function helpFor(name: string, schema: ArgumentSchema | undefined): string {
   return `${ARGUMENT_HELP[name]}${schema?.enum ? `: ${schema.enum.join(", ")}` : ""}`;
 }
@@ -224,12 +231,22 @@ function addToolCommand(program: Command, entry: ToolCommand): void {
       args[nameOf(position)] =
         Array.isArray(value) && Array.isArray(earlier) ? [...earlier, ...value] : (value ?? earlier);
     }
+    if (run.roots.length === 0 && args.file) args.file = fromHere(String(args.file));
+    if (run.roots.length === 0 && Array.isArray(args.files)) args.files = args.files.map(fromHere);
     const outcome = await invoke(run.engine, entry.tool, entry.adapt?.(args) ?? args, {
       progress: run.progress.update,
       patient: true,
     });
     run.progress.clear();
-    if (!outcome.ok) return fail(outcome);
+    // A hook may be set up before the first spec, and then has nothing to say.
+    if (!outcome.ok && outcome.code === "NO_PROJECT" && given.newPeriod) return;
+    if (!outcome.ok) {
+      const usage = new RegExp(`${entry.tool.name} takes .*`);
+      return fail({
+        ...outcome,
+        text: outcome.text.replace(usage, "Add --help for usage.").replace("Pass projectPath", "Pass --root DIR"),
+      });
+    }
     showOutcome(run, entry, outcome, given.newPeriod === true);
     entry.after?.(outcome, given);
   });

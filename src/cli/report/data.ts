@@ -8,7 +8,7 @@ import { progressOf } from "../../context/progress.js";
 import type { View } from "../../context/view.js";
 import { FACTS } from "../../layouts/facts.js";
 import { rowOf, type SpecRow } from "../../tools/list-specs.js";
-import type { StoredLedger } from "../../tracking/format.js";
+import { isOfProject, type StoredLedger } from "../../tracking/format.js";
 import { loadLedgers } from "../../tracking/store.js";
 
 const HEAVIEST = 10;
@@ -50,9 +50,7 @@ export async function gatherReport(view: View, warnings: string[]): Promise<Repo
     })),
     coverage,
     heaviest: weighed.sort((a, b) => b.tokens - a.tokens).slice(0, HEAVIEST),
-    ledgers: loadLedgers((message) => warnings.push(message)).filter(({ project, entries }) =>
-      [project, ...entries.map((entry) => entry.project)].includes(workspace.root),
-    ),
+    ledgers: loadLedgers((message) => warnings.push(message)).filter((ledger) => isOfProject(ledger, workspace.root)),
   };
   return { ...data, warnings: [...warnings, ...view.problems] };
 }

@@ -73,10 +73,24 @@ const CLAUDE_LISTS = [
 function addClaudeSettings(settings: JsonFile, launch: Launch): void {
   for (const { path, items } of CLAUDE_LISTS)
     for (const item of items) if (!settings.list(path).includes(item)) settings.append(path, item);
+  const disabled = settings.list(["disabledMcpjsonServers"]).indexOf(SERVER);
+  if (disabled >= 0) settings.remove(["disabledMcpjsonServers", disabled]);
   const command = `${shellLine(launch)} ${HOOK_ARGUMENTS}`;
   const [own] = ownHooks(settings);
   if (own) settings.set(["hooks", "SessionStart", own.group, "hooks", own.index, "command"], command);
   else settings.append(["hooks", "SessionStart"], { matcher: "clear|compact", hooks: [{ type: "command", command }] });
+}
+
+/** What in Claude Code's settings keeps a registered server from working. */
+export function claudeProblem(workspace: Workspace, { command, args }: Registration): string | undefined {
+  const settings = new JsonFile(workspace, CLAUDE_SETTINGS);
+  if (settings.list(["disabledMcpjsonServers"]).includes(SERVER)) return `${CLAUDE_SETTINGS} disables it`;
+  const [hook] = ownHooks(settings);
+  const line = hook && settings.get(["hooks", "SessionStart", hook.group, "hooks", hook.index, "command"]);
+  const expected = shellLine({ command, args: args.slice(0, args.length - serverFlagsIn(args).length) });
+  return typeof line === "string" && !line.startsWith(expected)
+    ? `the hook in ${CLAUDE_SETTINGS} starts another command`
+    : undefined;
 }
 
 function removeClaudeSettings(settings: JsonFile): void {

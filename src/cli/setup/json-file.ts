@@ -12,6 +12,7 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  stripComments,
 } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { causeOf, SpecbriefError } from "../../base/errors.js";
@@ -37,7 +38,8 @@ export class JsonFile {
       if (encoding !== "utf-8") throw this.refusal("it is not UTF-8");
       [this.original, this.hasBom] = [text, bomBytes > 0];
     }
-    this.text = this.original?.trim() ? this.original : "{}\n";
+    const isBlank = stripComments(this.original ?? "").trim() === "";
+    this.text = isBlank ? `${this.original?.trim() ? `${this.original.trimEnd()}\n` : ""}{}\n` : (this.original ?? "");
     if (this.tree().type !== "object") throw this.refusal("it does not hold a JSON object");
   }
 

@@ -2,10 +2,17 @@ import { present, sum, unique } from "../../base/collections.js";
 import { formatRange, type LineRange } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
 import { estimateTokens } from "../../base/tokens.js";
+import { resolveCitations } from "../../layouts/citations.js";
 import type { Excerpt, Role, Task, TaskDetails } from "../../layouts/model.js";
 import type { ProjectView } from "../../layouts/project-view.js";
 import { placeOf, type Requirement, requirementsIn } from "../../layouts/requirements.js";
-import { type Cited, citedBy, requirementsOf, type SpecRequirements } from "../../layouts/spec-requirements.js";
+import {
+  type Cited,
+  citedBy,
+  detailsOf,
+  requirementsOf,
+  type SpecRequirements,
+} from "../../layouts/spec-requirements.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { pathsIn } from "../../markdown/mentions.js";
 import { topicOf } from "../../search/relevance.js";
@@ -19,6 +26,7 @@ import { type Subject, subjectOf } from "./subject.js";
 import {
   closingLines,
   dependencyLines,
+  frontMatterLines,
   type Surroundings,
   statusOf,
   steeringLine,
@@ -116,6 +124,10 @@ class BriefWriter {
     );
     if (subtasks.length < task.children.length)
       this.omitted.push(`${task.children.length - subtasks.length} more subtasks (list_tasks)`);
+    const inherited = this.parentText();
+    const listed = task.ref.taskFormat?.wholeFile
+      ? budget.takeLines(frontMatterLines(task, details, own.length === 0), budget.left * 0.7)
+      : [];
     const criteria = this.criteria(cited);
 
     const closing = closingLines(around, history);
@@ -123,23 +135,24 @@ class BriefWriter {
       budget.left / 4,
       sum([...closing, steeringLine(steeringPointers(view, task, details.files))], (line) => budget.cost(line)),
     );
-    const design = this.design(criteria.shown, budget.left - tail - 4);
+    const design = this.design(criteria.shown, budget.left - tail - 12);
     const designText = design.length > 0 ? `${budget.charge("## Design")}\n${renderPassages(design)}` : "";
     const files =
       details.files.length > 0 ? details.files : design.flatMap(({ text }) => text.split("\n").flatMap(pathsIn));
     const steering = steeringPointers(view, task, files);
-    const last = present([steeringLine(steering), ...closing].map((line) => budget.offer(line)));
+    // The last line names the task after this one, and is the last to give way.
+    const last = present([steeringLine(steering), ...closing].reverse().map((line) => budget.offer(line))).reverse();
     budget.left += pointerRoom;
 
     const paragraphs = [
-      [...head, renderPassages(own), ...subtasks],
+      [...head, renderPassages([...own, ...inherited]), ...subtasks, ...listed],
       [criteria.text, unresolved],
       waits,
       [designText],
       [...last, this.pointers()],
     ];
     const text = present(paragraphs.map((lines) => present(lines).join("\n"))).join("\n\n");
-    const passages = [...own, ...criteria.quoted.map(({ passage }) => passage), ...design];
+    const passages = [...own, ...inherited, ...criteria.quoted.map(({ passage }) => passage), ...design];
     return { ...around, text, passages, criteria: criteria.quoted, design, unresolved: cited.unresolved, steering };
   }
 
@@ -175,6 +188,24 @@ class BriefWriter {
     return passages;
   }
 
+  /** A parent is never itself next while it has open subtasks, so what it says must reach them. */
+  private parentText(): Passage[] {
+    const { parent, ref } = this.request.task;
+    const details = parent?.ref === ref ? detailsOf(this.view, parent) : undefined;
+    const [first] = details?.body ?? [];
+    if (
+      !details ||
+      !first ||
+      !/^\s*[-*+]/.test(details.description) ||
+      this.request.document.blockAt(first.start)?.kind === "heading"
+    )
+      return [];
+    const passage = { ...quote(this.request.document, details.body), trail: "its parent" };
+    if (this.budget.offer(renderPassage(passage), this.budget.left * 0.88)) return [passage];
+    this.omitted.push(`${this.placeName(this.request.document, first)} its parent`);
+    return [];
+  }
+
   /** A parent that cites nothing stands for what its subtasks cite. */
   private citations(): Cited {
     const { view, request, requirements } = this;
@@ -189,16 +220,23 @@ class BriefWriter {
   private criteria({ found, from }: Cited): { text: string; shown: Requirement[]; quoted: Brief["criteria"] } {
     const { budget, request, requirements } = this;
     const { index, charter } = requirements;
-    const leaves = distinctLeaves(found);
+    const mentioned = distinctLeaves(resolveCitations(index, request.details.mentions ?? []).found);
+    const leaves = distinctLeaves([...mentioned, ...found]);
     const mustRank = (): Map<string, number> => scoreCriteria(index, this.subject.topic);
-    const origin = from === "roadmap" ? " (its phase's)" : from ? ` (cited by ${from.localId})` : "";
+    const origin =
+      mentioned.length > 0 ? "" : from === "roadmap" ? " (its phase's)" : from ? ` (cited by ${from.localId})` : "";
     budget.left -= budget.cost(`## Criteria${origin}`);
 
     const own = this.quoteOwn(request.details.criteria ?? [], budget.left * (leaves.length > 0 ? 0.35 : 0.9));
     // A plan's or a phase's requirements are shared by many tasks, so they leave room for this one's design.
     const room = budget.left * (charter ? INFERRED_ROOM : 1);
     const fitsWhole = sum(leaves, (leaf) => budget.costOfLines(leaf.document, leaf) + 30) <= room;
-    const cited = quoteCriteria(budget, fitsWhole ? leaves : bestFirst(leaves, mustRank()), room);
+    const cited = quoteCriteria(
+      budget,
+      fitsWhole ? leaves : distinctLeaves([...mentioned, ...bestFirst(leaves, mustRank())]),
+      room,
+      fitsWhole ? found : [],
+    );
     if (cited.left.length > 0)
       this.omitted.push(
         `criteria ${listSome(

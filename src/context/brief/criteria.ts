@@ -9,6 +9,8 @@ import { headerFor, type Passage, quote } from "../reply/passage.js";
 const INFERRED_SHARE = 0.33;
 const MAX_INFERRED = 6;
 const MIN_SCORE = 1.5;
+/** A requirement that is cited whole brings its story, if that is no longer than this. */
+const STORY_TOKENS = 90;
 const QUALITY_WEIGHT = 0.7;
 
 const terms = new WeakMap<Requirement, Terms>();
@@ -59,22 +61,32 @@ export interface QuotedCriteria {
 }
 
 /** A scenario means little without the sentence that it illustrates, and a labelled list without its label. */
-function contextOf({ parent, document }: Requirement): LineRange | undefined {
-  if (parent?.kind === "named") return parent.statement;
+function contextOf({ parent, document }: Requirement, whole: readonly Requirement[]): LineRange | undefined {
+  const tellsStory =
+    parent?.statement &&
+    whole.includes(parent) &&
+    whole.length <= 2 &&
+    document.tokens(parent.statement) <= STORY_TOKENS;
+  if (parent?.kind === "named" || tellsStory) return parent.statement;
   return parent && document.blockAt(parent.start)?.kind === "text"
     ? { start: parent.start, end: parent.start }
     : undefined;
 }
 
 /** Quotes the criteria that fit in `room`, taken in the order given, as one passage for each requirement or list. */
-export function quoteCriteria(budget: Budget, criteria: readonly Requirement[], room: number): QuotedCriteria {
+export function quoteCriteria(
+  budget: Budget,
+  criteria: readonly Requirement[],
+  room: number,
+  whole: readonly Requirement[] = [],
+): QuotedCriteria {
   const groupOf = (each: Requirement): unknown =>
     each.parent ?? each.document.sectionAt(each.start)?.parent ?? each.document;
   const [groups, shown, left] = [new Set<unknown>(), [] as Requirement[], [] as Requirement[]];
   let spent = 0;
   for (const criterion of criteria) {
     const { document } = criterion;
-    const context = contextOf(criterion);
+    const context = contextOf(criterion, whole);
     const opening = groups.has(groupOf(criterion))
       ? 0
       : budget.cost(headerFor(document, criterion)) + (context ? budget.costOfLines(document, context) + 2 : 0);
@@ -93,7 +105,7 @@ export function quoteCriteria(budget: Budget, criteria: readonly Requirement[], 
   );
   const passages = [...groupBy(inOrder, groupOf).values()].map((members) => {
     const first = members[0] as Requirement;
-    const context = contextOf(first);
+    const context = contextOf(first, whole);
     return quote(first.document, context ? [context, ...members] : members);
   });
   return { passages, shown, left };

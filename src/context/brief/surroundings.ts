@@ -2,7 +2,7 @@
 
 import { present } from "../../base/collections.js";
 import { clip, listSome } from "../../base/text.js";
-import type { Task } from "../../layouts/model.js";
+import type { Task, TaskDetails } from "../../layouts/model.js";
 import type { ProjectView } from "../../layouts/project-view.js";
 import { blockersOf } from "../../layouts/tasks/resolve.js";
 import { termsOf } from "../../search/relevance.js";
@@ -31,13 +31,14 @@ export function statusOf({ status, entry, ref }: Task): string {
 export function parallelTo(view: ProjectView, task: Task): Task[] {
   const { parallel } = task.entry;
   if (parallel === undefined || task.status === "done") return [];
+  const awaited = blockersOf(view, task).open;
   const isPlan = task.ref.taskFormat?.plan !== undefined;
   return view.tasks(task.spec).filter((other) => {
     const isPeer =
       other !== task &&
       other.entry.parallel === parallel &&
       (isPlan ? other.ref !== task.ref : other.parent === task.parent);
-    return isPeer && isRequired(other) && blockersOf(view, other).open.length === 0;
+    return isPeer && isRequired(other) && !awaited.includes(other) && blockersOf(view, other).open.length === 0;
   });
 }
 
@@ -94,6 +95,15 @@ export function dependencyLines({ blockedBy, unknownDependencies }: Surroundings
         unknownDependencies.map((text) => clip(text, 30)),
         6,
       )}`,
+  ]);
+}
+
+/** What a task that is a whole file keeps in its front matter, which the brief does not quote. */
+export function frontMatterLines({ ref }: Task, { files, references }: TaskDetails, withPath: boolean): string[] {
+  return present([
+    withPath && `In ${ref.path}`,
+    files.length > 0 && `Files: ${listSome(files, 8)}`,
+    references.length > 0 && `References: ${listSome(references, 4)}`,
   ]);
 }
 

@@ -16,7 +16,7 @@ import type { View } from "../view.js";
 /** A session hook passes on at most 10,000 characters, and warnings come on top of these. */
 const RESUME_CHARACTERS = 9_000;
 const POSITION =
-  /current position|blockers|concerns|session continuity|<(?:current_state|next_action|remaining_work|blockers)>/i;
+  /current position|blockers|concerns|session continuity|<(?:current_state|next_action|completed_work|remaining_work|decisions_made|blockers|context)>/i;
 
 export interface Resumed {
   readonly spec: Spec | undefined;

@@ -1,8 +1,9 @@
 import { present, unique } from "../../base/collections.js";
-import { listSome } from "../../base/text.js";
-import type { DocumentRef, Excerpt, Spec, Task } from "../../layouts/model.js";
+import { compareText, listSome } from "../../base/text.js";
+import { type DocumentRef, type Excerpt, type Spec, STEERING_ROLES, type Task } from "../../layouts/model.js";
 import { matchDocuments } from "../../layouts/names.js";
 import type { ProjectView } from "../../layouts/project-view.js";
+import { detailsOf } from "../../layouts/spec-requirements.js";
 import { taskFiles } from "../../layouts/tasks/resolve.js";
 import { baseName, isMarkdown, joinPath } from "../../workspace/paths.js";
 import { taskLine } from "../brief/surroundings.js";
@@ -13,8 +14,11 @@ import { openTasksFirst } from "../reply/orders.js";
 import { dependenciesOfPlans, earlierThan, isNamedBy, rankHistory } from "./history.js";
 import { type PartList, Tier } from "./parts.js";
 
-function projectAndState(list: PartList, withState: boolean): void {
-  list.steering("Project", ["product"], Tier.required);
+function projectAndState(list: PartList, spec: Spec, withState: boolean): void {
+  // A phase has its project's own description. Elsewhere all the steering stands in for that.
+  if (spec.listed !== false)
+    list.steering("Project", spec.kind === "phase" ? ["product"] : STEERING_ROLES, Tier.required);
+  if (spec.kind !== "phase") list.otherSteering();
   if (withState && list.state().length > 0) list.documents("State", list.state(), Tier.required, false);
 }
 
@@ -62,21 +66,20 @@ export function implementationParts(view: ProjectView, list: PartList, spec: Spe
 export async function plannerParts(view: ProjectView, list: PartList, spec: Spec): Promise<void> {
   if (spec.listed === false) taskParts(view, list, spec, Tier.core);
   else list.requirements(Tier.core);
-  projectAndState(list, true);
+  projectAndState(list, spec, true);
   if (spec.listed !== false)
     list.documents(spec.kind === "phase" ? "Research" : "Design", list.own("design"), Tier.required);
   const { chosen, rest } = rankHistory(view, spec, earlierThan(spec, await pastWork(view)), list.topic);
   list.documents(
     "Earlier work that bears on this",
     chosen.map(({ ref }) => ref),
-    Tier.required,
+    Tier.optional,
   );
-  if (chosen.length === 0) list.missing.pop();
   const length = rest.length > 30 ? 60 : 110;
   list.lines(
     "Other earlier work",
     rest.map((each) => digestLine(each, length)),
-    Tier.required,
+    Tier.optional,
     (count) => `And ${count} more (list_specs archived=true).`,
   );
 }
@@ -92,7 +95,7 @@ export async function executorParts(view: ProjectView, list: PartList, spec: Spe
   const plans = taskFiles(spec).filter(({ taskFormat }) => taskFormat?.plan);
   if (plans.length === 0 && spec.kind !== "phase") {
     implementationParts(view, list, spec);
-    projectAndState(list, true);
+    projectAndState(list, spec, true);
     return;
   }
   const plan =
@@ -104,7 +107,7 @@ export async function executorParts(view: ProjectView, list: PartList, spec: Spe
         ? `Every plan of ${spec.name} is finished: the verifier is next.`
         : `${spec.name} has no plan yet: the planner is next.`,
     );
-  projectAndState(list, true);
+  projectAndState(list, spec, true);
   const document = plan && view.read(plan);
   if (!plan || !document) return;
 
@@ -134,7 +137,26 @@ export async function executorParts(view: ProjectView, list: PartList, spec: Spe
   list.excerpts("Documents that it includes", own, Tier.optional, false);
   list.documents("Documents that it includes", refs, Tier.optional);
   const sources = paths.filter((path) => !outside.includes(path) && !includedDocument(view, spec, path));
-  if (sources.length > 0) list.notes.push(`Read as needed: ${listSome(sources, 15)}.`);
+  if (sources.length > 0)
+    list.notes.push(
+      `Read as needed: ${listSome(
+        sources.map((path) => (view.workspace.stat(joinPath(spec.home.base, path)) ? path : `${path} (not there)`)),
+        15,
+      )}.`,
+    );
+}
+
+/** Of tasks that carry their own criteria: those in progress, else those finished last. */
+function criteriaInHand(view: ProjectView, spec: Spec): Excerpt[] {
+  const tasks = view.tasks(spec).filter(({ ref }) => !ref.archived);
+  const started = tasks.filter(({ status }) => status === "in_progress");
+  const finished = tasks
+    .filter(({ status }) => status === "done")
+    .sort((a, b) => compareText(b.entry.updated ?? "", a.entry.updated ?? ""));
+  return (started.length > 0 ? started : finished.slice(0, 3)).flatMap((task) => {
+    const document = view.read(task.ref);
+    return document ? [{ document, ranges: detailsOf(view, task)?.criteria ?? [] }] : [];
+  });
 }
 
 export function verifierParts(view: ProjectView, list: PartList, spec: Spec): void {
@@ -142,6 +164,7 @@ export function verifierParts(view: ProjectView, list: PartList, spec: Spec): vo
   const outside = spec.charter?.(view.read).excerpts ?? [];
   if (outside.length > 0) list.excerpts("Goal and requirements", outside, Tier.core, false);
   else if (spec.listed !== false) list.requirements(Tier.core);
+  else list.excerpts("Criteria of the tasks in hand", criteriaInHand(view, spec), Tier.core, false);
   if (spec.kind === "phase") {
     const outcomes = plans.flatMap((ref): Excerpt[] => {
       const document = view.read(ref);
@@ -158,5 +181,5 @@ export function verifierParts(view: ProjectView, list: PartList, spec: Spec): vo
       (count) => `And ${count} more (list_tasks spec=${spec.name}).`,
     );
   }
-  projectAndState(list, false);
+  projectAndState(list, spec, false);
 }

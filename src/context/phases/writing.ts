@@ -1,18 +1,34 @@
+import { unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import { FACTS, specSummary } from "../../layouts/facts.js";
 import type { CoreRole, Home, Spec } from "../../layouts/model.js";
+import { ambiguous } from "../../layouts/names.js";
 import type { ProjectView } from "../../layouts/project-view.js";
 import { rankBy, termsOf } from "../../search/relevance.js";
+import { baseName, isWithin } from "../../workspace/paths.js";
 import { wholeDocument } from "../reply/fit.js";
 import type { TemplateCache } from "../templates.js";
 import { type PartList, Tier } from "./parts.js";
 
 const MAX_RELATED = 4;
 
-/** A new spec goes into the layout that holds the most. */
-function homeForNewSpec({ inventory }: ProjectView): Home | undefined {
+/** A new spec goes into the package that its name starts with, and there into the layout that holds the most. */
+function placeOfNewSpec({ inventory }: ProjectView, name: string): { home: Home | undefined; subject: string } {
   const size = (home: Home): number => inventory.specs.filter((spec) => spec.home === home).length;
-  return inventory.homes.filter(({ place }) => place).sort((a, b) => size(b) - size(a))[0];
+  const homes = inventory.homes.filter(({ place }) => place).sort((a, b) => size(b) - size(a));
+  const prefixOf = ({ base }: Home): string | undefined =>
+    base
+      ? [base, baseName(base)].find((prefix) => name.toLowerCase().startsWith(`${prefix.toLowerCase()}/`))
+      : undefined;
+  const named = homes.find(({ base }) => base && isWithin(base, name)) ?? homes.find(prefixOf);
+  if (named) return { home: named, subject: name.slice((prefixOf(named)?.length ?? 0) + 1) };
+  const bases = unique(homes.map(({ base }) => base));
+  if (bases.length > 1 && !bases.includes(""))
+    throw ambiguous(
+      name,
+      bases.map((base) => `${base}/${name}`),
+    );
+  return { home: homes.find(({ base }) => base === "") ?? homes[0], subject: name };
 }
 
 async function relatedSpecs(view: ProjectView, list: PartList, own: Spec | undefined): Promise<string[]> {
@@ -38,8 +54,9 @@ export async function writingParts(
   subject: Spec | string,
 ): Promise<string> {
   const spec = typeof subject === "string" ? undefined : subject;
-  const home = spec?.home ?? homeForNewSpec(view);
-  const target = home?.place?.(role, subject);
+  const { home, subject: placed } =
+    typeof subject === "string" ? placeOfNewSpec(view, subject) : { home: subject.home, subject };
+  const target = home?.place?.(role, placed);
   if (!target)
     throw new SpecbriefError(
       "UNSUPPORTED",
@@ -47,11 +64,15 @@ export async function writingParts(
     );
   const exists = view.inventory.documentsByPath.has(target);
   list.notes.push(exists ? `${target} exists: revise it (get_spec name=${target}).` : `Write it to ${target}.`);
-  if (home?.conventions?.[role]) list.notes.push(home.conventions[role]);
 
   const { document, builtIn } = templates.get(role, view, home);
   if (builtIn)
-    list.lines("Template", [document.text()], Tier.core, () => `get-template-context template=${role} gives it.`);
+    list.lines(
+      "Template",
+      [home?.skeletons?.[role] ?? document.text()],
+      Tier.core,
+      () => "It did not fit: raise maxTokens.",
+    );
   else list.excerpts("Template", [wholeDocument(document)], Tier.core, false);
 
   if (role === "requirements") {

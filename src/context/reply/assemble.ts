@@ -59,7 +59,14 @@ const HEADING_TOKENS = 4;
 
 function fill(budget: Budget, part: Part, room: number): Filled {
   if ("excerpt" in part) {
+    const { left } = budget;
     const { passages, omitted } = fit(budget, part.excerpt, room, part.order);
+    const hasContent = ({ start, end }: Passage): boolean =>
+      omitted.document.blocksIn({ start, end }).some(({ kind }) => kind !== "heading" && kind !== "tag");
+    if (omitted.ranges.length > 0 && !passages.some(hasContent)) {
+      budget.left = left;
+      return { text: "", passages: [], omitted: part.excerpt, isCut: true };
+    }
     return { text: renderPassages(passages), passages, omitted, isCut: omitted.ranges.length > 0 };
   }
   const fitsWhole = sum(part.lines, (line) => budget.cost(line)) <= room;

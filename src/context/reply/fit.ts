@@ -54,8 +54,8 @@ export function startOf(
     for (let line = block.start + Number(block.kind === "fence"); line <= block.end && fits(line, FRAME_TOKENS); line++)
       end = line;
     // Whatever stands before a line too long for any reply must still get through.
-    if (splits && end === undefined && block.start > range.start && fits(block.start - 1)) end = block.start - 1;
-    if (splits && end === undefined && fits(range.start, FRAME_TOKENS)) end = range.start;
+    if (isOversized && splits && end === undefined && block.start > range.start && fits(block.start - 1))
+      end = block.start - 1;
     break;
   }
   return end === undefined ? undefined : { start: range.start, end };

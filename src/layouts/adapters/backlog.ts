@@ -6,8 +6,20 @@ import { TASK_FILE_NAME, taskFileFormat } from "../tasks/task-file.js";
 import { asLoose, slugOf } from "./spec-folders.js";
 
 const HOME = "backlog";
-const ONE_FILE =
-  "A Backlog.md task is one file: front matter (id, title, status), then Description, Acceptance Criteria and Implementation Plan.";
+const ONE_FILE = `---
+id: [As in the file's name]
+title: [What it does]
+status: To Do
+dependencies: []
+---
+## Description
+[What is wanted, and why.]
+
+## Acceptance Criteria
+- [ ] #1 [Something that can be checked.]
+
+## Implementation Plan
+1. [A step.]`;
 
 /** Each task folder, and whether it is archived. */
 const TASK_FOLDERS = { tasks: false, drafts: false, completed: true, "archive/tasks": true, "archive/drafts": true };
@@ -44,7 +56,7 @@ export const backlog: Layout = {
         const title = slugOf(typeof spec === "string" ? spec.replaceAll("/", " ") : "new task");
         return `${home?.path}/tasks/${names[0]?.split("-")[0] ?? "task"}-${number} - ${title}.md`;
       },
-      conventions: { requirements: ONE_FILE, design: ONE_FILE, tasks: ONE_FILE },
+      skeletons: { requirements: ONE_FILE, design: ONE_FILE, tasks: ONE_FILE },
       steering: [...filesIn("docs"), ...filesIn("decisions")].map((path) => ({ path, role: "steering" })),
       loose: [...files.filter((ref) => !ref.taskFormat), ...asLoose(filesIn("milestones"))],
     };

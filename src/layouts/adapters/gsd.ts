@@ -41,6 +41,27 @@ const PHASE_ROLES: Record<string, Role> = {
 const TOP_ROLES: Record<string, Role> = { PROJECT: "product", STATE: "state" };
 const CODEBASE_ROLES: Record<string, Role> = { STACK: "tech", STRUCTURE: "structure" };
 
+const PLAN_SKELETON = `---
+wave: 1
+depends_on: []
+files_modified: [src/path]
+requirements: [ID-01]
+must_haves:
+  truths: ["What can be seen to hold afterwards"]
+---
+<objective>
+What this plan achieves. Keep it to three tasks.
+</objective>
+<tasks>
+<task type="auto">
+  <name>Task 1: What it does</name>
+  <files>src/path</files>
+  <action>How to do it.</action>
+  <verify>A command that proves it.</verify>
+  <done>What is then true.</done>
+</task>
+</tasks>`;
+
 const stemOf = (path: string): string => baseName(path).slice(0, -3).toUpperCase();
 
 function handoffIn(folder: Folder): DocumentRef[] {
@@ -201,10 +222,7 @@ function scanHome(home: Folder): Contents {
       ...looseArchived,
     ],
     place: placeFor(home, specs),
-    conventions: {
-      tasks:
-        "A GSD plan does not use checkboxes: give it front matter (wave, depends_on, files_modified, requirements, must_haves), an <objective>, and up to three <task> elements, each with <name>, <files>, <action>, <verify> and <done>.",
-    },
+    skeletons: { tasks: PLAN_SKELETON },
     current: (read) => (state ? read(state)?.derive(statedPhase) : undefined),
   };
 }

@@ -16,6 +16,21 @@ import {
 const CHANGE_NAMES: RoleNames = { requirements: ["proposal.md"], design: ["design.md"], tasks: ["tasks.md"] };
 const CAPABILITY_ROLES: Record<string, DocumentRef["role"]> = { "spec.md": "requirements", "design.md": "design" };
 
+const PROPOSAL_SKELETON = `## Why
+[The problem, in a few sentences.]
+
+## What Changes
+- [Each change that a user will notice.]
+
+Beside it, in specs/[capability]/spec.md:
+
+## ADDED Requirements
+### Requirement: [Name]
+The system SHALL [behaviour].
+#### Scenario: [Name]
+- **WHEN** [event]
+- **THEN** [response]`;
+
 /** A capability's folder may hold further capabilities. */
 function capabilities(group: Folder, prefix: string): SpecSource[] {
   return group.subfolders().flatMap((folder) => {
@@ -83,10 +98,7 @@ export const openSpec: Layout = {
       templates: templatesIn([home?.folder(`schemas/${schema}/templates`)], (name) =>
         name === "requirements" ? "proposal.md" : name === "subsystem" ? "spec.md" : `${name}.md`,
       ),
-      conventions: {
-        requirements:
-          "In OpenSpec the proposal says why and what changes. The requirements go beside it in specs/CAPABILITY/spec.md, as `### Requirement: NAME` with `#### Scenario:` blocks under `## ADDED Requirements`.",
-      },
+      skeletons: { requirements: PROPOSAL_SKELETON },
       place: placeInFolder(CHANGE_NAMES, (name) => joinPath(base.path, `openspec/changes/${slugOf(name)}`)),
     };
   },

@@ -33,7 +33,7 @@ export const leadingNumber = (name: string): string | undefined => {
 };
 
 export function kindByName(name: string, usual: SpecKind): SpecKind {
-  return /(?:^|\/)contracts?\/|(?:^|\/)contract[-_]|[-_.]contracts?$/i.test(name) ? "contract" : usual;
+  return /(?:^|\/)contracts?\/|(?:^|\/)contract[-_][^-_]+[-_]|[-_.]contract$/i.test(name) ? "contract" : usual;
 }
 
 export function byRole(documents: readonly DocumentRef[]): DocumentRef[] {

@@ -19,6 +19,7 @@ const DEFERRED = new RegExp(
   `(?:[(\\[（]|\\*\\*|[—–] ?| - )(?:${PUT_OFF})(?:\\s?(?:[)\\]）:*,;.—–]|-\\s|$)| (?:to|until|for)\\b)|^(?:${PUT_OFF}):`,
   "i",
 );
+const OPTIONAL_GROUP = /^(?:[\d.]+ )?optional(?: tasks)?$|\(optional\)$/i;
 const DEFERRED_GROUP = /^(?:[\d.]+ )?(?:deferred|postponed)(?: (?:tasks|items|work|to\b.*))?$/i;
 
 const MARKS: Record<Status, string> = { pending: " ", in_progress: "-", done: "x" };
@@ -94,7 +95,9 @@ function toEntry(document: MarkdownDocument, { start, end, id, text, status, mar
     ...(mark === "~" && { mark: "[~]" }),
     ...(dependsOn.length > 0 && { dependsOn }),
     ...(branches.length > 0 && { branches: branches.map(detached) }),
-    ...((starred || OPTIONAL.test(opening)) && { optional: true }),
+    ...((starred || OPTIONAL.test(opening) || groups.some((title) => OPTIONAL_GROUP.test(title))) && {
+      optional: true,
+    }),
     ...((struck ||
       DEFERRED.test(opening) ||
       /\bDEFERRED\b/.test(opening) ||

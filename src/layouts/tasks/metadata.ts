@@ -38,6 +38,36 @@ const withoutClosingMarks = (text: string): string => text.replace(/(?:\\?_|\*\*
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
 
+interface OpenList {
+  readonly key: Key;
+  readonly value: string;
+  readonly indent: number;
+}
+
+/** A list of citations may wrap after a comma, or stand in bullets under its label. */
+function continuation(list: OpenList | undefined, line: string): { key: Key; value: string } | undefined {
+  const text = line.trim();
+  const isBullet = /^[-*+] /.test(text);
+  const goesOn = isBullet
+    ? list?.value === "" && indentOf(line) > list.indent
+    : text !== "" && /(?:^|[,，、])$/.test(list?.value ?? "-");
+  return list?.key === "citations" && goesOn
+    ? { key: list.key, value: withoutClosingMarks(text.replace(/^[-*+] /, "")) }
+    : undefined;
+}
+
+/** `FR-001/002` and `(FR-001, 002)` name two ids. */
+function literalIds(line: string): string[] {
+  return [...line.matchAll(LITERAL_ID)].flatMap((match) => {
+    const [, prefix = "", digits = ""] = /^([A-Z]+-?)(\d+)/.exec(match[0]) ?? [];
+    const more =
+      /^(?:(?:\/|, ?)\d{2,4}\b)+/
+        .exec(line.slice(match.index + match[0].length, match.index + 200))?.[0]
+        .match(/\d+/g) ?? [];
+    return [match[0], ...more.filter((number) => number.length === digits.length).map((number) => prefix + number)];
+  });
+}
+
 /** Each `_Prompt:` with the lines that it runs on to. */
 export function promptRanges(document: MarkdownDocument, range: LineRange = document.whole): LineRange[] {
   const prompts: LineRange[] = [];
@@ -83,15 +113,19 @@ export function checklistDetails(document: MarkdownDocument, task: TaskEntry): T
     dependencies: [],
   };
   const [description, paths, ids] = [[] as string[], [] as string[], [] as string[]];
+  let list: OpenList | undefined;
   for (const { start, end } of body) {
     for (let number = start; number <= end; number++) {
       const line = document.line(number);
-      const meta = number > task.start && document.isProse(number) ? labelled(line) : undefined;
+      const stated = number > task.start && document.isProse(number) ? labelled(line) : undefined;
+      const meta = stated ?? continuation(list, line);
+      if (stated || !meta) list = stated && { ...stated, indent: indentOf(line) };
+      else if (list && !/^[-*+] /.test(line.trim())) list = { ...list, value: meta.value };
       if (meta) values[meta.key].push(meta.value);
       else if (number > task.start) description.push(document.lines[number - 1] ?? "");
       if (!document.isProse(number) || meta?.key === "citations" || meta?.key === "references") continue;
       for (const path of pathsIn(line)) paths.push(path);
-      for (const id of line.match(LITERAL_ID) ?? []) ids.push(id);
+      for (const id of literalIds(line)) ids.push(id);
       const inline = /[(_](?:Requirements?|Req\.?|需求|要件)[:：]? ?(\d[\d.,、 –-]{0,200})[)_]/i.exec(line)?.[1];
       if (inline) values.citations.push(inline);
     }
@@ -124,7 +158,8 @@ export function dependenciesOf(document: MarkdownDocument, task: LineRange): Dep
       meta?.key === "dependencies"
         ? meta.value
         : /(?:depends on|dependencies:|blocked by):? ([^)]{1,300})/i.exec(line)?.[1];
-    if (list) lists.push(list.slice(0, 1_000));
+    if (list && !/^\W*(?:none|nothing|n\/a|no\b|なし|无)/i.test(list))
+      lists.push(list.slice(0, 1_000).split(/\b(?:blocks|unblocks|enables|before|in parallel)\b/i)[0] ?? "");
   }
   return unique(lists.flatMap(idsIn)).map((id) => ({ text: id, key: taskKey(id) }));
 }

@@ -111,6 +111,7 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
     body: [task],
     extra: [],
     citations: own.length > 0 ? own : stated,
+    mentions: unique(text.match(/\b[A-Z]{1,12}-\d{2,3}\b/g) ?? []),
     files: files.length > 0 ? files : asList(field(document.frontMatter.fields, "files_modified")),
     criteria: frontMatterKey(document, /^truths:/),
     design: sectionsNamed(document, /^(?:<interfaces>|<objective>|objective)$/i),

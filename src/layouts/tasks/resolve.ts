@@ -97,7 +97,7 @@ export function blockersOf(view: ProjectView, task: Task): Blockers {
   for (const { text, key, spec: number } of family.flatMap((each) => each.entry.dependsOn ?? [])) {
     const spec = number === undefined ? task.spec : specNumbered(view, task.spec, number);
     const targets = spec ? withKey(view.tasks(spec), key) : [];
-    if (targets.length === 0 && !spec?.finished) unknown.push(text);
+    if (targets.length === 0 && (number === undefined || !spec?.finished)) unknown.push(text);
     for (const target of targets) {
       const settled = target.status === "done" || target.ref.passedOver || (target.ref.archived && !task.ref.archived);
       if (!settled && !family.includes(target)) open.add(target);

@@ -125,6 +125,13 @@ export function taskFileFormat(statuses: readonly string[]): TaskFormat {
     details,
     setStatus(document, _task, status) {
       const own = statuses.filter((word) => statusOfWord(word) === status && !/won.?t|^draft$/i.test(word));
+      if (statuses.length > 0 && own.length === 0) {
+        const remedy = `Set the status in ${document.path} yourself, or add "${USUAL_WORDS[status]}" to them.`;
+        throw new SpecbriefError(
+          "UNSUPPORTED",
+          `None of the project's statuses (${statuses.join(", ")}) is known to mean ${status}. ${remedy}`,
+        );
+      }
       return statusEdit(document, own.find((word) => /^to ?do$/i.test(word)) ?? own[0] ?? USUAL_WORDS[status]);
     },
   };

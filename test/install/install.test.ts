@@ -1,0 +1,65 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { beforeAll, expect, test } from "vitest";
+import { PACKAGE_ROOT } from "../../src/base/installation.js";
+import { commit, git, project, read, scratch } from "../support/project.js";
+import { KILN } from "../support/samples.js";
+
+const home = scratch();
+const env = {
+  ...process.env,
+  XDG_CACHE_HOME: join(home, "cache"),
+  XDG_STATE_HOME: join(home, "state"),
+  npm_config_cache: join(home, "npm"),
+};
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe", shell: process.platform === "win32" });
+const specs = {};
+
+beforeAll(() => {
+  // A repository of the files as they are now, so that uncommitted work is tested too.
+  const clone = scratch();
+  const files = git(PACKAGE_ROOT, ["ls-files", "-co", "--exclude-standard"]).split("\n");
+  for (const path of files.filter((each) => existsSync(join(PACKAGE_ROOT, each))))
+    cpSync(join(PACKAGE_ROOT, path), join(clone, path));
+  git(clone, ["init"]);
+  commit(clone, {});
+  specs.git = `git+${pathToFileURL(clone).href}`;
+  const packed = scratch();
+  run(PACKAGE_ROOT, "npm", "pack", "--pack-destination", packed);
+  specs.tarball = `file:${join(packed, readdirSync(packed)[0])}`;
+}, 120_000);
+
+/** Starts what `setup` registered, as a client would. */
+async function expectServes(root) {
+  const { command, args } = JSON.parse(read(root, ".mcp.json")).mcpServers.specbrief;
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new StdioClientTransport({ command, args, cwd: root, env }), { timeout: 300_000 });
+  const text = async (name, values) => (await client.callTool({ name, arguments: values })).content[0].text;
+  expect(await text("get_task", { task_id: "next" })).toContain("soak for ten minutes");
+  expect(await text("get-template-context", { template: "tasks" })).toContain("# Tasks");
+  await client.close();
+  return args;
+}
+
+test.each(["tarball", "git"])("installed from a %s, it serves a project in under 10 MB", async (source) => {
+  const [folder, root] = [project({ "package.json": "{}" }), project(KILN)];
+  run(folder, "npm", "install", specs[source]);
+  const modules = join(folder, "node_modules");
+  expect(
+    readdirSync(modules, { recursive: true }).reduce((total, path) => total + statSync(join(modules, path)).size, 0),
+  ).toBeLessThan(10e6);
+  run(root, join(modules, ".bin/specbrief"), "setup", "claude");
+  expect((await expectServes(root))[0]).toContain(modules);
+});
+
+test.each(["tarball", "git"])("run through npx from a %s, it registers that spec and not the cache", async (source) => {
+  const root = project(KILN);
+  run(root, "npx", "-y", specs[source], "setup", "claude");
+  expect((await expectServes(root)).slice(-2)).toEqual(["-y", specs[source]]);
+  expect(read(root, ".mcp.json") + read(root, ".claude/settings.json")).not.toContain("_npx");
+});
