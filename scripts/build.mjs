@@ -1,4 +1,4 @@
-// Builds dist/: the one executable, the token filter that it reads, and the licences of what it bundles.
+// Builds dist/: the one executable, the token table that it reads, and the licences of what it bundles.
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,11 +10,11 @@ const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
 const executable = join(dist, "specbrief.cjs");
 
-async function writeTokenFilter() {
-  const { addToken, FILTER_FILE, FILTER_WORDS } = await tsImport("../src/base/token-filter.ts", import.meta.url);
-  const filter = new Int32Array(FILTER_WORDS);
-  for (const token of vocabulary) if (typeof token === "string") addToken(filter, token);
-  writeFileSync(join(dist, FILTER_FILE), filter);
+async function writeTokenTable() {
+  const { addToken, TABLE_FILE, TABLE_SLOTS } = await tsImport("../src/base/token-table.ts", import.meta.url);
+  const table = new Uint16Array(TABLE_SLOTS);
+  for (const token of vocabulary) if (typeof token === "string") addToken(table, token);
+  writeFileSync(join(dist, TABLE_FILE), table);
 }
 
 function sourceHash() {
@@ -51,7 +51,7 @@ const withoutUnusedParts = {
 
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-await writeTokenFilter();
+await writeTokenTable();
 const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: ["src/index.ts"],

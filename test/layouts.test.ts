@@ -50,7 +50,7 @@ test.each([
       "docs/specs/contracts/door.md",
       "specs/b-contract.md",
     ],
-    ["01-a feature", "contracts/door contract", "kiln subsystem", "b-contract contract"],
+    ["01-a feature", "kiln subsystem", "contracts/door contract", "b-contract contract"],
   ],
   ["two layouts", [".kiro/specs/a/design.md", "docs/specs/a.md"], ["a feature", "docs/specs/a subsystem"]],
 ])("specs of %s", async (_, paths, expected) => {

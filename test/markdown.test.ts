@@ -114,6 +114,7 @@ test("a glob with too many alternatives is refused", () => {
 test.each([
   ["prose", REQUIREMENTS + DESIGN],
   ["Japanese", "利用者は閲覧室の座席を前日までに予約できます。".repeat(30)],
+  ["a repeated word that is no token", " 温度传感器".repeat(100)],
   ["Finnish", "Järjestelmän täytyy lähettää muistutus lainaajalle ennen eräpäivää. ".repeat(30)],
   ["base64", randomBytes(6_000).toString("base64")],
   ["numbered outline", Array.from({ length: 200 }, (_, n) => `  - ${n}.${n * 7} src/a${n}/b.ts`).join("\n")],

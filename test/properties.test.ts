@@ -111,7 +111,7 @@ test("no reply passes its budget", async () => {
         const { call } = open(filesOf(design, tasks));
         for (const [tool, args] of BUDGETED) {
           const { text } = await call(tool, { ...args, maxTokens });
-          expect(tokens(text), text).toBeLessThanOrEqual(maxTokens * 1.1);
+          expect(tokens(text), `${tool} ${args.phase ?? ""}`).toBeLessThanOrEqual(maxTokens * 1.1);
           expect(text.isWellFormed()).toBe(true);
           if (maxTokens >= 200) expect(text).not.toContain("[cut:");
         }

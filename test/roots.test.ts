@@ -13,7 +13,7 @@ const named = (name) => project({ [`docs/specs/${name}.md`]: "# A" });
 
 describe("finding the project", () => {
   test("each source yields to those before it", async () => {
-    const env = { CLAUDE_PROJECT_DIR: named("claude") };
+    const env = { CLAUDE_PROJECT_DIR: named("agent") };
     const withRoots = () => {
       const client = new Client({ name: "test", version: "1" }, { capabilities: { roots: {} } });
       client.setRequestHandler(ListRootsRequestSchema, () => ({
@@ -32,7 +32,13 @@ describe("finding the project", () => {
     const replies = await Promise.all(
       options.map(async (each) => (await connect(named("cwd"), each)).text("list_specs")),
     );
-    expect(replies.map((text) => /- (\w+)/.exec(text)[1])).toEqual(["cwd", "claude", "client", "variable", "flag"]);
+    expect(replies.map((text) => /- (\w+)/.exec(text)?.[1] ?? text)).toEqual([
+      "cwd",
+      "agent",
+      "client",
+      "variable",
+      "flag",
+    ]);
   });
 
   test.each([".kiro", ".kiro/specs/kiln", "docs", "openspec/changes/x"])(

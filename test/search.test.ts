@@ -16,7 +16,7 @@ const FILES = under("docs/specs", {
     "Open the roof hatch when the fumes thicken.",
     "Dry mops raise dust, so weigh that risk.",
   ),
-  "hatch.md": lines("# Deliveries", "The hatch is open for vans, under the low roof."),
+  "vans.md": lines("# Deliveries", "The hatch is open for vans, under the low roof."),
   "zh.md": lines("# 窑炉", "温度传感器失效时立即断电。"),
   "ja.md": lines("# 予約", "ろくろの予約は前日までに取り消せます。"),
 });
@@ -33,7 +33,7 @@ test.each([
   ["a part of a word", "ntilat", "safety"],
   ["a spec's name", "safety", "safety"],
   ["words that stand together", "roof hatch", "safety"],
-  ["a phrase", '"hatch is open"', "hatch"],
+  ["a phrase", '"hatch is open"', "vans"],
   ["Chinese", "传感器", "zh"],
   ["one character", "窑", "zh"],
   ["Japanese", "予約の取り消し", "ja"],

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "./installation.js";
 import { characterBoundary } from "./text.js";
-import { EMPTY_HASH, extendHash, FILTER_FILE, hasToken } from "./token-filter.js";
+import { EMPTY_HASH, extendHash, hasToken, TABLE_FILE } from "./token-table.js";
 
 const LOWER = 1;
 const UPPER = 2;
@@ -15,11 +15,11 @@ const LONGEST_MATCH = 16;
 /** Taking the longest known token each time splits a rare word into slightly fewer tokens than o200k does. */
 const SPLIT_PENALTY = 1.1;
 
-let vocabulary: Int32Array | undefined;
+let vocabulary: Uint16Array | undefined;
 const kinds = new Uint8Array(0x10000);
 
-function loadVocabulary(): Int32Array {
-  return new Int32Array(new Uint8Array(readFileSync(join(PACKAGE_ROOT, "dist", FILTER_FILE))).buffer);
+function loadVocabulary(): Uint16Array {
+  return new Uint16Array(new Uint8Array(readFileSync(join(PACKAGE_ROOT, "dist", TABLE_FILE))).buffer);
 }
 
 function classify(code: number): number {
@@ -65,15 +65,15 @@ function byteTokens(code: number): number {
   return code < 0x800 || (code >= 0xd800 && code <= 0xdfff) ? 1.8 : 2.7;
 }
 
-function splitTokens(filter: Int32Array, text: string, start: number, end: number): number {
+function splitTokens(table: Uint16Array, text: string, start: number, end: number): number {
   let tokens = 0;
   for (let from = start; from < end; ) {
     let matchEnd = from;
     const limit = Math.min(end, from + LONGEST_MATCH);
-    // Giving up after a few misses keeps the filter's false positives rare.
+    // A longer token seldom lies beyond a few misses.
     for (let index = from, hash = EMPTY_HASH; index < limit && index < matchEnd + 4; index++) {
       hash = extendHash(hash, text.charCodeAt(index));
-      if (hasToken(filter, hash)) matchEnd = index + 1;
+      if (hasToken(table, hash)) matchEnd = index + 1;
     }
     tokens += matchEnd > from ? 1 : byteTokens(text.charCodeAt(from));
     from = Math.max(matchEnd, from + 1);
@@ -81,10 +81,10 @@ function splitTokens(filter: Int32Array, text: string, start: number, end: numbe
   return tokens * SPLIT_PENALTY;
 }
 
-function pieceTokens(filter: Int32Array, text: string, start: number, end: number): number {
+function pieceTokens(table: Uint16Array, text: string, start: number, end: number): number {
   let hash = EMPTY_HASH;
   for (let index = start; index < end; index++) hash = extendHash(hash, text.charCodeAt(index));
-  return end - start <= 32 && hasToken(filter, hash) ? 1 : splitTokens(filter, text, start, end);
+  return end - start <= 32 && hasToken(table, hash) ? 1 : splitTokens(table, text, start, end);
 }
 
 /** Close to the o200k count in any script, without loading a tokenizer. The result may be fractional. */

@@ -28,11 +28,17 @@ export function nextIn(view: ProjectView, spec: Spec, after?: Task): Task | unde
   if (after) return tasks.slice(tasks.indexOf(after) + 1).find(canStart) ?? tasks.find(canStart);
   const started = tasks.filter(({ status }) => status === "in_progress");
   const underStarted = (task: Task): boolean => lineage(task).some(({ status }) => status === "in_progress");
-  return (
+  const underWay =
     started.find(isWorkable) ??
-    (started.length > 0 ? tasks.find((task) => underStarted(task) && canStart(task)) : undefined) ??
-    tasks.find(canStart)
-  );
+    (started.length > 0 ? tasks.find((task) => underStarted(task) && canStart(task)) : undefined);
+  return underWay ?? handedOver(view, spec, tasks.find(canStart));
+}
+
+/** A plan's tasks have no marks, but a hand-off note may say how far into the plan work had come. */
+function handedOver(view: ProjectView, spec: Spec, first: Task | undefined): Task | undefined {
+  const note = first?.ref.taskFormat?.plan && spec.documents.find(({ role }) => role === "handoff");
+  const position = note && Number(asText(field(view.read(note)?.frontMatter.fields, "task")));
+  return (position ? view.tasks(spec).filter(({ ref }) => ref === first.ref)[position - 1] : undefined) ?? first;
 }
 
 export interface Position {

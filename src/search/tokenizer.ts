@@ -10,7 +10,7 @@ const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ø: "o", ł: "l", đ: 
 export const STOP_WORDS: ReadonlySet<string> = new Set(
   `a an the and or but if then so as of in on at to for from by with into about is are was were be been being am do does
    did don doesn didn isn aren wasn weren hasn haven couldn wouldn shouldn ll ve have has had it its this that these those i we you they he she our us my me your their there s t
-   what which who whom why how when where can could should would will shall may might must not no than ourselves`.split(
+   what which who whom why how when while where can could should would will shall may might must not no than ourselves`.split(
     /\s+/,
   ),
 );

@@ -181,7 +181,12 @@ export class Git {
     if (paths.length === 0) return new Set();
     const options = { input: paths.map((path) => `./${path}\0`).join(""), mayFindNothing: true };
     const found = await this.run(["check-ignore", "-z", "--stdin"], options);
-    return new Set(found.split("\0").map((path) => path.slice(2)));
+    return new Set(
+      found
+        .split("\0")
+        .filter(Boolean)
+        .map((path) => path.slice(2)),
+    );
   }
 
   /** The commit before the range: undefined where the range is the whole history. */

@@ -15,7 +15,7 @@ const NAMED_IN_HEADING = 0.3;
 const DECLARED = 0.3;
 const SAME_REQUIREMENT = 0.15;
 /** The share of a leading passage's score that goes to the types which it uses. */
-const REFERRED_TO = 0.25;
+const REFERRED_TO = 0.29;
 const LEADING_PASSAGES = 2;
 /** What a passage keeps of its score where it is of a kind that seldom tells how to do a task. */
 const DISCOUNTS = { general: 0.4, tests: 0.5, diagram: 0.6 };

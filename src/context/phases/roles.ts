@@ -70,16 +70,18 @@ export async function plannerParts(view: ProjectView, list: PartList, spec: Spec
   if (spec.listed !== false)
     list.documents(spec.kind === "phase" ? "Research" : "Design", list.own("design"), Tier.required);
   const { chosen, rest } = rankHistory(view, spec, earlierThan(spec, await pastWork(view)), list.topic);
-  list.documents(
-    "Earlier work that bears on this",
-    chosen.map(({ ref }) => ref),
-    Tier.optional,
-  );
+  // History shares a tier with the project and its state, which could otherwise take the whole budget.
+  if (chosen.length > 0)
+    list.documents(
+      "Earlier work that bears on this",
+      chosen.map(({ ref }) => ref),
+      Tier.required,
+    );
   const length = rest.length > 30 ? 60 : 110;
   list.lines(
     "Other earlier work",
     rest.map((each) => digestLine(each, length)),
-    Tier.optional,
+    Tier.required,
     (count) => `And ${count} more (list_specs archived=true).`,
   );
 }

@@ -1,0 +1,203 @@
+// Feeds every parser mutated markdown, then inputs built to be slow. Usage: npm run fuzz -- [FOLDER] [ROUNDS]
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { globMatcher } from "../src/base/glob.js";
+import { MENTIONS } from "../src/checks/mentions.js";
+import { unitsOf } from "../src/context/units.js";
+import { parseRoadmap } from "../src/layouts/adapters/gsd-roadmap.js";
+import { resolveCitations, splitCitations } from "../src/layouts/citations.js";
+import { FACTS, INCLUSION } from "../src/layouts/facts.js";
+import { DIGEST } from "../src/layouts/history.js";
+import type { TaskFormat } from "../src/layouts/model.js";
+import { indexRequirements } from "../src/layouts/requirements.js";
+import { CHECKLIST } from "../src/layouts/tasks/checklist.js";
+import { PLAN } from "../src/layouts/tasks/plan.js";
+import { taskFileFormat } from "../src/layouts/tasks/task-file.js";
+import { MarkdownDocument } from "../src/markdown/document.js";
+import { search } from "../src/search/search.js";
+import { segmentFacet } from "../src/search/segment.js";
+import { Vocabulary } from "../src/search/vocabulary.js";
+import { seededRandom } from "./project.js";
+
+const ref = { path: "a/01-01-PLAN.md", role: "tasks", taskFormat: CHECKLIST } as const;
+const tasksBy = (format: TaskFormat) => (document: MarkdownDocument) =>
+  format.parse(document).map((task) => format.details(document, task));
+
+const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unknown> = {
+  outline: (document) => [document.frontMatter, document.sections, document.derive(unitsOf)],
+  checklist: tasksBy(CHECKLIST),
+  plan: tasksBy(PLAN),
+  taskFile: tasksBy(taskFileFormat([])),
+  citations: (document, text) => resolveCitations(indexRequirements([document]), splitCitations(text)),
+  roadmap: parseRoadmap,
+  facets: (document) => [FACTS, INCLUSION, DIGEST, MENTIONS].map((facet) => facet.compute(document, ref)),
+  search(document, text) {
+    const vocabulary = new Vocabulary();
+    return search(
+      [{ ref, segment: segmentFacet(vocabulary).compute(document, ref) }],
+      vocabulary,
+      text.slice(-1_000),
+      5,
+    );
+  },
+  glob: (_, text) => globMatcher(text.slice(-900))(text.slice(0, 900)),
+};
+
+const SHARDS = [
+  "```",
+  "~~~",
+  "<!--",
+  "-->",
+  "---\n",
+  "<task>",
+  "</task>",
+  "<name>",
+  "# ",
+  "- [ ] 1. ",
+  "_Requirements: ",
+  "1.1-",
+  "**",
+  "|",
+  "\n",
+  "\r",
+  "\t",
+  "\u00a0",
+  "\ud83d",
+  "(",
+  "[",
+  "{",
+  '"',
+  "*",
+  "&a ",
+  "__proto__: ",
+  "constructor",
+];
+
+const PIECES = [
+  ..."a 1#-*_|`([{<.:,/\t",
+  "a ",
+  "a_",
+  "a.",
+  "a/",
+  "aA",
+  "1.",
+  "1.1 ",
+  "T1-",
+  "FR-1, ",
+  "**a",
+  "[a](",
+  "<a ",
+  "温",
+  "[US1]",
+  "depends on ",
+  "Phase 1",
+  "{a,",
+];
+const LEADS = [
+  "",
+  "# ",
+  "- [ ] 1. ",
+  "- [ ] 1. a\n  - _Requirements: ",
+  "- [ ] 1. a\n  - _Prompt: ",
+  "<task>\n<files>",
+  "| ",
+  "**Status:** ",
+];
+const LINES = [
+  "\n",
+  "# a\n",
+  "- [ ] 1. a\n",
+  "- [ ] 1.1 a\n",
+  "### Task 1\n",
+  "<task>\n",
+  "<a>\n",
+  "```\n",
+  "<!--\n",
+  "| a |\n",
+  "1. a\n",
+  "### Requirement 1\n",
+  "**FR-1: a**\n\n",
+  "1.1 a\n",
+  "  - _Prompt: a\n",
+  "- ✅ Phase 1\n",
+  "a: b\n",
+  "src/a.ts\n",
+];
+
+/** Each gives an input of about this many characters. */
+const HOSTILE: [string, (size: number) => string][] = [
+  ...LEADS.flatMap((lead) =>
+    PIECES.map((piece): [string, (size: number) => string] => [
+      JSON.stringify([lead, piece]),
+      (size) => `${lead}${piece.repeat(size / piece.length)}!`,
+    ]),
+  ),
+  ...LINES.map((line): [string, (size: number) => string] => [
+    JSON.stringify(line),
+    (size) => line.repeat(size / line.length),
+  ]),
+  [
+    "nested lists",
+    (size) => Array.from({ length: Math.sqrt(size) }, (_, depth) => `${"  ".repeat(depth)}- [ ] a`).join("\n"),
+  ],
+  ["nested quotes and lists on one line", (size) => `${"> - ".repeat(size / 4)}a`],
+  ["nested elements", (size) => `${Array.from({ length: size / 12 }, (_, n) => `<t${n}>`).join("\n")}\n</t0>`],
+  ["front matter", (size) => `---\na: ${"[".repeat(Math.min(size, 60_000))}\n---\n`],
+];
+
+function timeOf(parse: (typeof PARSERS)[string], text: string): number {
+  const start = performance.now();
+  parse(new MarkdownDocument(ref.path, text), text);
+  return performance.now() - start;
+}
+
+const [folder = "examples", rounds = "5000"] = process.argv.slice(2);
+const paths = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
+  (entry) => entry.isFile() && entry.name.endsWith(".md"),
+);
+const random = seededRandom(1);
+const pick = <T>(items: ArrayLike<T>): T => items[Math.floor(random() * items.length)] as T;
+const faults: string[] = [];
+const attempt = (label: string, action: () => void): void => {
+  try {
+    action();
+  } catch (error) {
+    console.log(faults[faults.push(`${label}: ${error}`) - 1]);
+  }
+};
+
+for (let round = 0; round < Number(rounds); round++) {
+  const { parentPath, name } = pick(paths);
+  let text = readFileSync(join(parentPath, name), "utf8");
+  for (let edits = random() * 20; edits > 0; edits--) {
+    const at = Math.floor(random() * text.length);
+    text =
+      text.slice(0, at) +
+      pick([pick(SHARDS), pick(SHARDS).repeat(40), "", text.slice(at / 2, at / 2 + 300)]) +
+      text.slice(at + pick([0, 1, 80]));
+  }
+  for (const [parser, parse] of Object.entries(PARSERS))
+    attempt(`${parser} on round ${round} (${name})`, () => timeOf(parse, text));
+}
+
+// Time that grows with the square of the input shows at a small size, and is not then waited for at 4 MB.
+let slowest = { label: "", time: 0 };
+for (const [index, [shape, make]] of HOSTILE.entries()) {
+  const sizes =
+    index < PIECES.length || index >= LEADS.length * PIECES.length || index % 8 === 0
+      ? [25_000, 400_000, 4_000_000]
+      : [25_000, 400_000];
+  for (const [parser, parse] of Object.entries(PARSERS)) {
+    attempt(`${parser} on ${shape}`, () => {
+      for (const size of sizes) {
+        const time = timeOf(parse, make(size));
+        if (time > 150 + size / 500) throw new Error(`${Math.round(time)} ms for ${size} characters`);
+        if (time > slowest.time) slowest = { label: `${parser} on ${shape}`, time };
+      }
+    });
+  }
+}
+console.log(
+  `${rounds} mutated documents and ${HOSTILE.length} hostile shapes: ${faults.length} faults. Slowest: ${slowest.label}, ${Math.round(slowest.time)} ms.`,
+);
+process.exitCode = faults.length > 0 ? 1 : 0;
