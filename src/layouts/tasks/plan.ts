@@ -10,6 +10,7 @@ import { baseName } from "../../workspace/paths.js";
 import { splitCitations } from "../citations.js";
 import type { Dependency, TaskDetails, TaskEntry, TaskFormat } from "../model.js";
 
+const MAX_REFERENCES = 100;
 const TASK_START = /^<task(?:[\s>]|$)/;
 
 /** `07.1-03` for `07.1-03-PLAN.md`. The file name is trusted over the front matter. */
@@ -100,6 +101,15 @@ function includes(document: MarkdownDocument): string[] {
   return unique([...marked, ...listed]).filter((path) => !/^(?:[/~$\\@]|[A-Za-z]:)/.test(path) && /[./]/.test(path));
 }
 
+/** What all of a plan's tasks have in common. */
+function sharedDetails(document: MarkdownDocument): Pick<TaskDetails, "criteria" | "design" | "references"> {
+  return {
+    criteria: frontMatterKey(document, /^truths:/),
+    design: sectionsNamed(document, /^(?:<interfaces>|<objective>|objective)$/i),
+    references: includes(document).slice(0, MAX_REFERENCES),
+  };
+}
+
 function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
   const text = document.text(task);
   const stated = asList(field(document.frontMatter.fields, "requirements")).flatMap(splitCitations);
@@ -107,17 +117,15 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
     tagText(text, "requirements") || (attribute(document.line(task.start), "requirements") ?? ""),
   );
   const files = pathsIn(tagText(text, "files"));
-  return {
-    body: [task],
+  const shared = document.derive(sharedDetails);
+  return { ...shared, body: [task],
     extra: [],
     citations: own.length > 0 ? own : stated,
     mentions: unique(text.match(/\b[A-Z]{1,12}-\d{2,3}\b/g) ?? []),
     files: files.length > 0 ? files : asList(field(document.frontMatter.fields, "files_modified")),
-    criteria: frontMatterKey(document, /^truths:/),
-    design: sectionsNamed(document, /^(?:<interfaces>|<objective>|objective)$/i),
     description: tagText(text, "action") || tagText(text, "how-to-verify") || task.title,
     notes: tagText(text, "done") || tagText(text, "acceptance_criteria"),
-    references: unique([...includes(document), ...pathsIn(tagText(text, "read_first"))]),
+    references: unique([...shared.references, ...pathsIn(tagText(text, "read_first"))]),
   };
 }
 

@@ -3,6 +3,9 @@ import type { DocumentRef, Spec, Task, TaskEntry } from "../model.js";
 import type { Facet, ProjectView } from "../project-view.js";
 import { taskKey } from "./metadata.js";
 
+/** Deeper tasks start a family of their own, which keeps the walks over families short. */
+const MAX_DEPTH = 12;
+
 export const TASK_ENTRIES: Facet<TaskEntry[]> = {
   name: "tasks",
   compute: (document, ref) => ref.taskFormat?.parse(document) ?? [],
@@ -49,7 +52,8 @@ export function resolveTasks(
   for (const task of tasks.toReversed()) for (const key of keysOf(task.entry)) byKey.set(scoped(task, key), task);
   for (const task of tasks) {
     const parent = task.entry.parentKey ? byKey.get(scoped(task, task.entry.parentKey)) : undefined;
-    if (parent && !lineage(parent).includes(task)) {
+    const above = parent ? lineage(parent) : [];
+    if (parent && above.length < MAX_DEPTH && !above.includes(task)) {
       task.parent = parent;
       parent.children.push(task);
     }
