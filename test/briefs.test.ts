@@ -195,3 +195,36 @@ test("a spec written from the templates gives complete briefs and passes the che
   expect(second.text).toMatch(/a bucket is open.*Waits for unfinished: glaze#1.1.*### BucketLabel/s);
   expect((await call("check_specs")).findings).toEqual([]);
 });
+
+test.each([
+  ["wrapped", ["  - _Requirements: 1.1,", "    2.1_"]],
+  ["in bullets", ["  - Requirements:", "    - 1.1", "    - 2.1", "  - Sand it"]],
+])("citations %s are all read", async (_, cited) => {
+  const { text, unresolved } = await briefOf(withTasks("- [ ] 1. Go", ...cited), "kiln#1");
+  expect([text, unresolved]).toEqual([expect.stringMatching(/lock its door.*by shelf/s), []]);
+});
+
+test("a subtask gets its parent's instructions, and a story cited whole its sentence", async () => {
+  const files = under("specs/001-a", {
+    "spec.md": lines(
+      "### User Story 1 - Pay",
+      "A potter settles up at the end of each month.",
+      "1. **Given** a bill",
+      "## Rules",
+      "- **FR-001**: Cash",
+      "- **FR-002**: Card",
+    ),
+    "tasks.md": lines("- [ ] 1. Money", "  - Use whole pence", "- [ ] 1.1 [US1] Till (FR-001/002)"),
+  });
+  expect((await briefOf(files, "1.1")).text).toMatch(/whole pence.*settles up.*Cash\n.*Card/s);
+});
+
+test("a GSD task gets the decisions that it names", async () => {
+  const files = under(".planning/phases/01-a", {
+    "01-CONTEXT.md": lines("- **D-01:** Round up", "- **D-02:** No coins"),
+    "01-01-PLAN.md": "<task>\n<action>Do as D-02 says</action>\n</task>",
+  });
+  expect(await briefOf(files, "01-01.1")).toMatchObject({
+    criteria: [{ text: "- **D-02:** No coins", inferred: false }],
+  });
+});

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
@@ -155,4 +156,47 @@ test("a missing path comes with its latest name, unless an open task will make i
       message: `Cites paths that are gone: ${CODE} (now src/heat/switch.ts), src/other/a.ts.`,
     },
   ]);
+});
+
+test("a spec updated in a merge is up to date, and one that was only moved is not", async () => {
+  const root = repository(START);
+  git(root, ["checkout", "-b", "side"]);
+  commit(root, { "side.txt": "" });
+  git(root, ["checkout", "main"]);
+  commit(root, { [CODE]: "two\n" });
+  git(root, ["merge", "--no-ff", "--no-commit", "side"]);
+  commit(root, { [SPEC]: spec("Two.") });
+  expect(await stale(root)).toEqual([]);
+  commit(root, { [CODE]: "three\n" });
+  git(root, ["mv", SPEC, "docs/specs/heat.md"]);
+  commit(root, {});
+  expect(await stale(root, "all")).toMatchObject([{ spec: "heat", commits: [expect.any(String)] }]);
+});
+
+test("a partial clone is checked without fetching", async () => {
+  const root = repository({ ...START, "a.txt": "one\n".repeat(20), ".kiro/specs/k/tasks.md": "- [ ] 1. Go" });
+  git(root, ["rm", "a.txt"]);
+  commit(root, { "b.txt": "one\n".repeat(21), [CODE]: "two\n", ".kiro/specs/k/tasks.md": "- [x] 1. Go" });
+  git(root, ["config", "uploadpack.allowFilter", "true"]);
+  const clone = join(scratch(), "clone");
+  execFileSync("git", ["clone", "-q", "--filter=blob:none", pathToFileURL(root).href, clone]);
+  expect(await drift(clone)).toMatchObject({ findings: [{ rule: "stale-spec" }], skipped: [] });
+  expect((await open(clone).call("get_task", { task_id: "k#1" })).commits).toHaveLength(2);
+});
+
+test("a deleted path is missing wherever it is cited, unless the line says that it went", async () => {
+  const paths = ["src/x/a.ts", "src/x/b.ts", "src/x/c.ts"];
+  const text =
+    "`src/x/a.ts` is there to delete rows.\nFor example `src/x/b.ts`.\n`src/x/c.ts` was removed.\n`src/{name}/d.ts` is a pattern.";
+  const root = repository({
+    ...START,
+    [SPEC]: text,
+    "demo/src/x/a.ts": "",
+    ...Object.fromEntries(paths.map((path) => [path, path])),
+  });
+  git(root, ["rm", ...paths]);
+  commit(root, {});
+  expect(
+    (await drift(root)).findings.filter(({ rule }) => rule === "missing-path").map(({ message }) => message),
+  ).toEqual(["Cites paths that are gone: src/x/a.ts, src/x/b.ts."]);
 });

@@ -81,3 +81,35 @@ test("covers wins over a table, and a table over inference", async () => {
   });
   expect(specs).toMatchObject([{ name: "sales", reason: "**/Relay.php in specbrief.json" }]);
 });
+
+test.each([
+  ["a pattern, and only what it matches", "`src/net/zod-*.ts`", "src/net/zod-a.ts", "src/net/http.ts"],
+  ["a pattern of folders", "All of `packages/ai-*`.", "packages/ai-a/src/x.ts", "packages/mail/src/y.ts"],
+  ["a class whose file has only its first word", "`StdioNetTransport`", "src/net/stdio.ts", "packages/mail/src/y.ts"],
+  ["a package's name", "The `@acme/mail` package.", "packages/mail/src/y.ts", "src/net/http.ts"],
+])("a spec may cite %s", async (_, text, inside, outside) => {
+  const files = {
+    "docs/specs/s.md": text,
+    ...sources(
+      "src/net/zod-a.ts",
+      "src/net/http.ts",
+      "src/net/stdio.ts",
+      "packages/ai-a/src/x.ts",
+      "packages/mail/src/y.ts",
+    ),
+  };
+  expect([await governing(files, inside), await governing(files, outside)]).toEqual([["s"], []]);
+});
+
+test("covers may take files away, and a table needs no outer pipes", async () => {
+  const files = {
+    "docs/specs/a.md": '---\ncovers: ["src/**", "!src/gen/**"]\n---\n',
+    "docs/specs/b.md": "",
+    "CLAUDE.md": lines("Skill | Pattern | Spec", "--- | --- | ---", "`skills/x/` | `lib/**` | `docs/specs/b.md`"),
+  };
+  expect(await Promise.all(["src/a.ts", "src/gen/a.ts", "lib/a.ts"].map((file) => governing(files, file)))).toEqual([
+    ["a"],
+    [],
+    ["b"],
+  ]);
+});

@@ -107,3 +107,11 @@ test("a ledger of format 1 opens whole, and a damaged one costs a warning", () =
   expect(cli(project(), "sessions", "show").stdout).toContain('search_specs "soak time" 300 tokens');
   expect(cli(project(), "sessions", "clear").stdout).toBe("Removed 2 ledgers.\n");
 });
+
+test("with --root, only that project's ledgers are cleared", () => {
+  write(stateFolder(), { "20261201-090000-a1b2c3.json": VERSION_1 });
+  expect([cli(project(), "sessions", "clear", "--root", project(KILN)).stdout, saved().length]).toEqual([
+    "Removed 0 ledgers.\n",
+    1,
+  ]);
+});

@@ -108,3 +108,19 @@ test("the digest reads every spelling of a summary's keys", () => {
     },
   ]);
 });
+
+test("in a monorepo a new spec goes into the package that its name gives", async () => {
+  const { text } = open({ "apps/api/.kiro/specs/a/design.md": "", "apps/web/specs/003-b/spec.md": "" });
+  expect(await text("get_phase_context", { phase: "design", specName: "apps/web/cart" })).toContain(
+    "apps/web/specs/004-cart/plan.md",
+  );
+  expect(await text("get_phase_context", { phase: "design", specName: "cart" })).toMatch(
+    /^AMBIGUOUS: .*apps\/api\/cart; apps\/web\/cart/,
+  );
+});
+
+test("a hand-off note moves the next task on, and the roles get all steering where there is no project page", async () => {
+  const note = { ".planning/phases/02-fares/.continue-here.md": "---\ntask: 2\n---\n" };
+  expect((await phase({ ...ROADMAP_PROJECT, ...note }, { phase: "resume" })).text).toContain("# 02-fares#02-01.2");
+  expect((await phase(KILN, { phase: "executor" })).text).toMatch(/pottery studio.*small board/s);
+});

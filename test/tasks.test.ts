@@ -177,3 +177,22 @@ describe("history", () => {
       expect((await call("list_tasks", { branch })).tasks.map(({ id }) => id)).toEqual(["kiln-door#1"]);
   });
 });
+
+test("'None' is no dependency, and a dependency is not parallel work", async () => {
+  const { call } = withTasks(
+    lines("- [ ] T001 [P] A", "  - Dependencies: None (blocks T002)", "- [ ] T002 [P] B (depends on T001)"),
+  );
+  expect((await call("list_tasks")).next).toBe("kiln#T001");
+  expect(await call("get_task", { task_id: "T002" })).toMatchObject({ blocked_by: ["kiln#T001"], parallel: [] });
+});
+
+test("a task keeps its history when its spec is moved and it is renumbered", async () => {
+  const root = repository(KILN, "2001-01-01T00:00:00Z");
+  commit(root, { [KILN_TASKS]: TASKS.replace("] 3.", "] 4.") }, "Renumber", "2002-01-01T00:00:00Z");
+  git(root, ["mv", ".kiro/specs/kiln", ".kiro/specs/oven"]);
+  commit(root, {}, "Move", "2003-01-01T00:00:00Z");
+  expect(await open(root).call("get_task", { task_id: "oven#4" })).toMatchObject({
+    created_at: "2001-01-01T00:00:00Z",
+    updated_at: "2002-01-01T00:00:00Z",
+  });
+});

@@ -17,6 +17,7 @@ export interface FileClaim {
   /** The path or name as the spec writes it. */
   readonly cited: string;
   readonly byPath: boolean;
+  readonly isPattern: boolean;
 }
 
 /** What one spec says of a project's files. */
@@ -106,7 +107,7 @@ export function claimsOf(view: ProjectView, tree: SourceTree, spec: Spec): Claim
       const share = isPattern ? weight * Math.min(1, 8 / meant.length) : weight / meant.length;
       if (tree.hasFolder(place) || (byPath && cited.endsWith("/")))
         folders.set(place, (folders.get(place) ?? 0) + share);
-      else getOrAdd(files, place, () => ({ weight: 0, cited, byPath })).weight += share;
+      else getOrAdd(files, place, () => ({ weight: 0, cited, byPath, isPattern })).weight += share;
     }
   }
 
@@ -116,7 +117,9 @@ export function claimsOf(view: ProjectView, tree: SourceTree, spec: Spec): Claim
     totalMass += amount;
     for (const folder of places) mass.set(folder, (mass.get(folder) ?? 0) + amount);
   };
-  for (const [path, { weight }] of files) spread(foldersAbove(path), dampened(weight) * (isTest(path) ? 0.3 : 1));
+  // A pattern picks some of a folder's files, and so lays no claim to the others.
+  for (const [path, { weight, isPattern }] of files)
+    spread(foldersAbove(path).slice(Number(isPattern)), dampened(weight) * (isTest(path) ? 0.3 : 1));
   for (const [path, weight] of folders) spread([path, ...foldersAbove(path)], dampened(weight));
   return { spec, files, folders, mass, totalMass };
 }

@@ -9,6 +9,7 @@ const MAX_RANGE = 200;
 
 /** Splits a list of citations at commas and the like, but not inside brackets. */
 export function splitCitations(list: string): string[] {
+  if (list === "") return [];
   const items =
     list
       .slice(0, 4_000)

@@ -2,7 +2,7 @@ import type { LineRange } from "../base/ranges.js";
 import { characterBoundary } from "../base/text.js";
 import type { Block } from "./blocks.js";
 import type { MarkdownDocument } from "./document.js";
-import { fenceFrame, splitByLines, tableHeader } from "./framing.js";
+import { type Frame, fenceFrame, splitByLines, tableHeader } from "./framing.js";
 
 export const CHUNK_CHARACTERS = 2_000;
 export const OVERLAP_CHARACTERS = 100;
@@ -47,8 +47,7 @@ function chunkRun(document: MarkdownDocument, run: readonly Block[]): Chunk[] {
   const chunks: Chunk[] = [];
   const sizeOf = (range: LineRange): number => document.length(range) - 1;
   const firstContent = (run.find((block) => !isBare(block)) ?? run[0])?.start ?? 1;
-  const add = (range: LineRange, body: string, isPart: boolean): void => {
-    const { before, after } = isPart ? frameOf(document, range) : { before: "", after: "" };
+  const add = (range: LineRange, body: string, { before, after }: Frame = { before: "", after: "" }): void => {
     const own = before + body + after;
     const previous = chunks.at(-1);
     // Overlap that ends in a fence would read as the start of another.
@@ -68,7 +67,7 @@ function chunkRun(document: MarkdownDocument, run: readonly Block[]): Chunk[] {
 
   let pending: LineRange | undefined;
   const flush = (): void => {
-    if (pending) add(pending, document.text(pending), false);
+    if (pending) add(pending, document.text(pending));
     pending = undefined;
   };
   for (const block of run) {
@@ -79,14 +78,15 @@ function chunkRun(document: MarkdownDocument, run: readonly Block[]): Chunk[] {
       continue;
     }
     for (const part of splitByLines(block, PART_CHARACTERS, sizeOf)) {
-      for (const piece of splitLongText(document.text(part))) add(part, piece, true);
+      const frame = frameOf(document, part);
+      for (const piece of splitLongText(document.text(part))) add(part, piece, frame);
     }
   }
   flush();
   return chunks;
 }
 
-function frameOf(document: MarkdownDocument, range: LineRange): { before: string; after: string } {
+function frameOf(document: MarkdownDocument, range: LineRange): Frame {
   const header = tableHeader(document, range);
   if (header && document.length(header) <= 400) return { before: `${document.text(header)}\n`, after: "" };
   return fenceFrame(document, range);

@@ -30,8 +30,10 @@ function tagText(text: string, tag: string): string {
   return text.slice(open + tag.length + 2, close < 0 ? undefined : close).trim();
 }
 
-const attribute = (line: string, name: string): string | undefined =>
-  new RegExp(`\\s${name}="([^"]*)"`).exec(line.slice(0, 1_000))?.[1];
+function attribute(line: string, name: string): string | undefined {
+  const [, value] = line.slice(0, 1_000).split(` ${name}="`, 2);
+  return value?.split('"', 1)[0];
+}
 
 /** `03-01` is a plan, `01` a plan of this phase, `Phase 56` a phase and `64-01-03` a task. */
 function dependencyOn(text: string, ownPlan: string): Dependency[] {
@@ -118,7 +120,9 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
   );
   const files = pathsIn(tagText(text, "files"));
   const shared = document.derive(sharedDetails);
-  return { ...shared, body: [task],
+  return {
+    ...shared,
+    body: [task],
     extra: [],
     citations: own.length > 0 ? own : stated,
     mentions: unique(text.match(/\b[A-Z]{1,12}-\d{2,3}\b/g) ?? []),
