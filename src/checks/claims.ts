@@ -2,7 +2,16 @@ import { getOrAdd, largest, sum } from "../base/collections.js";
 import type { Role, Spec } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { hasFileExtension } from "../markdown/mentions.js";
-import { baseName, folderOf, foldersAbove, isMarkdown, isWithin, joinPath } from "../workspace/paths.js";
+import { type Terms, termsOf } from "../search/relevance.js";
+import {
+  baseName,
+  folderOf,
+  foldersAbove,
+  isMarkdown,
+  isWithin,
+  joinPath,
+  withoutExtension,
+} from "../workspace/paths.js";
 import { isTest } from "../workspace/source-files.js";
 import { MENTIONS } from "./mentions.js";
 import type { SourceTree } from "./source-tree.js";
@@ -29,6 +38,8 @@ export interface Claims {
   /** For each folder, the weight of all that it names in or below it. */
   readonly mass: Map<string, number>;
   readonly totalMass: number;
+  /** The words of its name, and of the names of the files and classes that it mentions. */
+  readonly words: Terms;
 }
 
 interface Reading {
@@ -121,5 +132,9 @@ export function claimsOf(view: ProjectView, tree: SourceTree, spec: Spec): Claim
   for (const [path, { weight, isPattern }] of files)
     spread(foldersAbove(path).slice(Number(isPattern)), dampened(weight) * (isTest(path) ? 0.3 : 1));
   for (const [path, weight] of folders) spread([path, ...foldersAbove(path)], dampened(weight));
-  return { spec, files, folders, mass, totalMass };
+  const names = spec.documents.flatMap((ref) => {
+    const { paths = [], symbols = [] } = view.facet(ref, MENTIONS) ?? {};
+    return [...paths, ...symbols].map(({ text }) => withoutExtension(baseName(text)));
+  });
+  return { spec, files, folders, mass, totalMass, words: termsOf([spec.name, ...names].join(" ")) };
 }

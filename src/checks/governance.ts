@@ -1,9 +1,9 @@
-import { getOrAdd, sum, unique } from "../base/collections.js";
+import { getOrAdd, largest, sum, unique } from "../base/collections.js";
 import { kindOf } from "../layouts/facts.js";
 import type { Spec } from "../layouts/model.js";
 import { matchSpecs } from "../layouts/names.js";
 import type { ProjectView } from "../layouts/project-view.js";
-import { type Terms, termsOf } from "../search/relevance.js";
+import { relevanceOf, type Terms, termsOf } from "../search/relevance.js";
 import { baseName, foldersAbove, isMarkdown, withoutExtension } from "../workspace/paths.js";
 import { type Claims, claimsOf, dampened } from "./claims.js";
 import { MENTIONS } from "./mentions.js";
@@ -18,6 +18,7 @@ const GENERIC_NAME = termsOf(
 );
 /** A contract is about what passes between subsystems, so their own specs come first. */
 const CONTRACT_STANDING = 0.6;
+const AFFINITY = 1.5;
 const MIN_SCORE = 0.3;
 /** A spec under this share of the best one's score only mentions the file in passing. */
 const MIN_SHARE = 0.25;
@@ -110,6 +111,11 @@ export class Governance {
       this.claims.map((claims, index) => this.evidenceFor(folders, claims, index)),
     );
     const fileTerms = termsOf(withoutExtension(baseName(path)));
+    const affinities = relevanceOf(
+      this.claims.map(({ words }) => words),
+      fileTerms,
+    );
+    const closest = largest(affinities, (each) => each) || 1;
     const found = this.claims.flatMap((claims, index): Governor[] => {
       const { spec } = claims;
       const own = claims.files.get(path);
@@ -122,13 +128,15 @@ export class Governance {
       const evidence = [cited, ...(this.bounded.has(spec) ? [] : [byFolder[index], named])].filter(
         (each) => each !== undefined,
       );
+      // Among the specs of one folder, the one that speaks of things named like this file is the likelier.
+      const affinity = 1 + AFFINITY * ((affinities[index] ?? 0) / closest) ** 2;
       const score =
         sum(evidence, (each) => each.score) *
         (spec.archived ? 0.5 : 1) *
         (spec.kind === "contract" ? CONTRACT_STANDING : 1);
       const reasons = evidence.filter((each) => each === cited || each.score >= score / 4).map(({ reason }) => reason);
       return score >= MIN_SCORE
-        ? [{ spec, score, reason: reasons.join("; "), basis: cited ? "cited" : "inferred" }]
+        ? [{ spec, score: score * affinity, reason: reasons.join("; "), basis: cited ? "cited" : "inferred" }]
         : [];
     });
     found.sort((a, b) => b.score - a.score);

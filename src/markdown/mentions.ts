@@ -13,11 +13,12 @@ export function hasFileExtension(path: string): boolean {
 }
 
 /** Drops the brackets and punctuation of the sentence around a path, and keeps those of `app/(shop)/[id]`. */
-function bare(run: string): string {
+function bare(run: string, inCode: boolean): string {
   let path = run.replace(/^[,+]+/, "");
   for (let before = ""; before !== path; ) {
     before = path;
-    path = path.replace(/[.,]$|(?<![/*.])\*{1,2}$|\(\)$|\(\w*$/, "").replace(/^\*\*(?![/.])/, "");
+    path = path.replace(/[.,]$|\(\)$|\(\w*$/, "");
+    if (!inCode) path = path.replace(/(?<![/*.-])\*{1,2}$|^\*\*(?![/.])/, "");
     if (path.startsWith("_") && path.endsWith("_")) path = path.slice(1);
     if (/\.\w+_$|\/_$/.test(path)) path = path.slice(0, -1);
     for (const [open, close] of ["()", "[]", "{}"] as const) {
@@ -44,7 +45,7 @@ export function pathsIn(line: string): string[] {
   const collect = (text: string, inCode: boolean): void => {
     for (const [run] of text.replaceAll("](", "] (").matchAll(PATH_RUN)) {
       if (!/[/\\]|\.[A-Za-z]/.test(run)) continue;
-      for (const path of (run.includes("{") ? [run] : run.split(",")).map(bare)) {
+      for (const path of (run.includes("{") ? [run] : run.split(",")).map((each) => bare(each, inCode))) {
         if (looksLikePath(path, inCode)) paths.push(path);
       }
     }

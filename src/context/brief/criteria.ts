@@ -65,7 +65,7 @@ function contextOf({ parent, document }: Requirement, whole: readonly Requiremen
   const tellsStory =
     parent?.statement &&
     whole.includes(parent) &&
-    whole.length <= 2 &&
+    whole.filter(({ statement }) => statement).length <= 2 &&
     document.tokens(parent.statement) <= STORY_TOKENS;
   if (parent?.kind === "named" || tellsStory) return parent.statement;
   return parent && document.blockAt(parent.start)?.kind === "text"

@@ -1,0 +1,48 @@
+// Measures inferred governance on real projects, with their own task lists as the labels. Usage: tsx bench/governance.ts FOLDER
+// Each source file that tasks name belongs to those tasks' specs. The specs are then asked about it without their
+// task files, summaries or reports, in a tree made of all those files.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { getOrAdd } from "../src/base/collections.js";
+import { Governance } from "../src/checks/governance.js";
+import { SourceTree } from "../src/checks/source-tree.js";
+import { ContextEngine } from "../src/context/engine.js";
+import { detailsOf } from "../src/layouts/spec-requirements.js";
+import { isCode, isTest } from "../src/workspace/source-files.js";
+import { printTable } from "./harness.js";
+
+const MIN_SPECS = 7;
+const [folder = "examples"] = process.argv.slice(2);
+const [rows, all] = [[] as string[][], [] as number[]];
+const shares = (ranks: readonly number[]): string[] =>
+  [1, 3].map(
+    (most) => `${Math.round((100 * ranks.filter((rank) => rank >= 0 && rank < most).length) / ranks.length)}%`,
+  );
+
+for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
+  const engine = new ContextEngine({ roots: [join(folder, name)], allowed: [] });
+  const { view } = await engine.open(undefined, { warn: () => undefined, progress: () => undefined });
+  const specs = view.inventory.specs.filter((spec) => spec.listed !== false && view.tasks(spec).length > 0);
+  const owners = new Map<string, Set<string>>();
+  for (const spec of specs) {
+    const files = view.tasks(spec).flatMap((task) => detailsOf(view, task)?.files ?? []);
+    for (const path of files.filter((each) => /^[\w-]+\/[^*{]+$/.test(each) && isCode(each) && !isTest(each)))
+      getOrAdd(owners, path, () => new Set()).add(spec.name);
+  }
+  if (specs.length < MIN_SPECS || owners.size === 0) continue;
+  const blind = specs.map((spec) => ({
+    ...spec,
+    archived: false,
+    documents: spec.documents.filter(({ role }) => ["requirements", "design", "reference"].includes(role)),
+  }));
+  const governance = await Governance.among(view, new SourceTree([...owners.keys()]), blind);
+  const ranks = [...owners].map(([path, names]) =>
+    governance.governorsOf(path).findIndex(({ spec }) => names.has(spec.name)),
+  );
+  rows.push([name, String(specs.length), String(ranks.length), ...shares(ranks)]);
+  all.push(...ranks);
+}
+printTable(
+  ["Project", "Specs", "Files", "First", "In three"],
+  [...rows, ["All", "", String(all.length), ...shares(all)]],
+);
