@@ -26,7 +26,8 @@ test.each([
     ["1.1 done", "1.2 in_progress", "1.3 done"],
   ],
   ["numbered headings", "## 1. Group\n### 1.1 A\n### 1.2 B\n- [x] a", ["1.1 pending", "1.2 done"]],
-  ["plain boxes, by position", "- [x] Buy clay\n- [ ] Throw", ["1 done", "2 pending"]],
+  ["colour codes", "\u001b[31m- [x] 1. A\u001b[0m", ["1 done"]],
+["plain boxes, by position", "- [x] Buy clay\n- [ ] Throw", ["1 done", "2 pending"]],
 ])("tasks: %s", async (_, text, expected) => {
   const { tasks } = await withTasks(text).call("list_tasks");
   expect(tasks.map(({ id, status }) => `${id.split("#")[1]} ${status}`)).toEqual(expected);

@@ -5,7 +5,8 @@ import { type FrontMatter, frontMatterRange, parseFrontMatter } from "./front-ma
 import { ancestry, buildOutline, type Section } from "./outline.js";
 
 const LINE_END = /\r\n|\r|\n/;
-const ODD_SPACES = /[\u00a0\u2007\u202f]/g;
+/** Non-breaking spaces, and the colour codes that text pasted from a terminal brings. */
+const ODD_SPACES = /[\u00a0\u2007\u202f]|\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
 
 /** One version of a markdown file. Everything is worked out on first use, and kept. */
 export class MarkdownDocument {
@@ -24,7 +25,7 @@ export class MarkdownDocument {
     const lines = text.includes("\r") ? text.split(LINE_END) : text.split("\n");
     if (lines.at(-1) === "") lines.pop();
     this.lines = lines;
-    this.plainLines = text.search(ODD_SPACES) < 0 ? lines : lines.map((line) => line.replace(ODD_SPACES, " "));
+    this.plainLines = text.search(ODD_SPACES) < 0 ? lines : lines.map((line) => line.replace(ODD_SPACES, (odd) => " ".repeat(odd.length)));
     this.characters = text.length;
   }
 
