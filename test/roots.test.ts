@@ -17,7 +17,7 @@ describe("finding the project", () => {
     const withRoots = () => {
       const client = new Client({ name: "test", version: "1" }, { capabilities: { roots: {} } });
       client.setRequestHandler(ListRootsRequestSchema, () => ({
-        roots: [scratch(), named("client")].map((path) => ({ uri: pathToFileURL(path).href })),
+        roots: [process.env.HOME, scratch(), named("client")].map((path) => ({ uri: pathToFileURL(path).href })),
       }));
       return client;
     };

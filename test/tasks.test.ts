@@ -27,7 +27,7 @@ test.each([
   ],
   ["numbered headings", "## 1. Group\n### 1.1 A\n### 1.2 B\n- [x] a", ["1.1 pending", "1.2 done"]],
   ["colour codes", "\u001b[31m- [x] 1. A\u001b[0m", ["1 done"]],
-["plain boxes, by position", "- [x] Buy clay\n- [ ] Throw", ["1 done", "2 pending"]],
+  ["plain boxes, by position", "- [x] Buy clay\n- [ ] Throw", ["1 done", "2 pending"]],
 ])("tasks: %s", async (_, text, expected) => {
   const { tasks } = await withTasks(text).call("list_tasks");
   expect(tasks.map(({ id, status }) => `${id.split("#")[1]} ${status}`)).toEqual(expected);
@@ -104,6 +104,16 @@ describe("GSD", () => {
     expect(await open({ ...ROADMAP_PROJECT, ...done }).text("get_task", { task_id: "next" })).toContain(
       "plan phase 03-refunds",
     );
+  });
+
+  test("a quick task sees at once that the plan it waits for is done", async () => {
+    const { root, call } = open({
+      ...ROADMAP_PROJECT,
+      ".planning/quick/4-gate/4-PLAN.md": plan('depends_on: ["02-01"]', "Oil"),
+    });
+    expect((await call("get_task", { task_id: "4-gate#4.1" })).blocked_by).toHaveLength(2);
+    write(root, { ".planning/phases/02-fares/02-01-SUMMARY.md": "# Done" });
+    expect((await call("get_task", { task_id: "4-gate#4.1" })).blocked_by).toEqual([]);
   });
 
   test("finds tasks in a plan that is not XML", async () => {

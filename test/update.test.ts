@@ -125,6 +125,15 @@ describe("with real processes", () => {
     expect([read(root, KILN_TASKS), leftovers(root)]).toEqual([text, []]);
   });
 
+  test("of two servers that claim one task, only one is told that it did", async () => {
+    const root = project(KILN);
+    const servers = await Promise.all([connect(root), connect(root)]);
+    const replies = await Promise.all(
+      servers.map(({ text }) => text("update_task", { task_id: "kiln#2", status: "in_progress" })),
+    );
+    expect(replies.filter((reply) => reply.includes("is now in_progress"))).toHaveLength(1);
+  });
+
   test("a read-only file is refused", async () => {
     const root = project(KILN);
     chmodSync(join(root, KILN_TASKS), 0o444);

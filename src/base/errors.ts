@@ -6,7 +6,7 @@ export const ERROR_CODES = {
   OUTSIDE_ROOT: "The path leaves the project, or the folders given with `--root` and `--allow`.",
   TOO_LARGE: "A limit was passed. The message names it.",
   TIMEOUT: "The call took over 10 seconds. Indexing goes on, so a retry gets further.",
-  CONFLICT: "Something else kept changing the file during an update. Nothing was written.",
+  CONFLICT: "Something else kept changing the file during an update. The message says what was written.",
   UNSUPPORTED: "The layout has no way to do this. The message says what it does instead.",
   IO_ERROR: "A file or git could not be read or written. The message gives the cause.",
 } as const;

@@ -4,6 +4,7 @@ import type { Spec } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { CONFIG_FILE } from "../workspace/config.js";
 import type { CommitChanges } from "../workspace/git-output.js";
+import { tryRealPath } from "../workspace/paths.js";
 import { uncoveredCode, uncoveredRequirements } from "./coverage.js";
 import { commitsSince, staleSpecs } from "./drift.js";
 import { type Check, type Finding, isOn, type Observation, RULES, toFindings } from "./finding.js";
@@ -45,12 +46,17 @@ class CheckRun {
     if (!view.git)
       this.skipped.push("drift: this is not a git repository, so stale specs and renames cannot be found.");
     if (view.git && isOn(view.inventory.config, "stale-spec")) {
+      const realPathOf = ({ path }: Spec): string =>
+        view.workspace.projectPath(tryRealPath(view.workspace.absolute(path)) ?? path);
       const ignored = await view.git
-        .ignored(specs.map(({ path }) => path).filter((path) => !path.startsWith("..")))
-        .catch(() => new Set<string>());
+        .ignored(specs.map(realPathOf).filter((path) => !path.startsWith("..")))
+        .catch((error) => {
+          this.skipped.push(`ignored specs: ${causeOf(error)}.`);
+          return new Set<string>();
+        });
       if (ignored.size > 0)
         this.skipped.push(`stale-spec: git ignores ${listSome([...ignored], 3)}, so it cannot tell what came later.`);
-      const tracked = specs.filter(({ path }) => !ignored.has(path));
+      const tracked = specs.filter((spec) => !ignored.has(realPathOf(spec)));
       this.observations.push(await staleSpecs(view, governance, await this.history("stale-spec", this.since), tracked));
     }
     if (await view.git?.isShallow().catch(() => false)) {

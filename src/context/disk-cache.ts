@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { deserialize, serialize } from "node:v8";
+import { DefaultSerializer, deserialize } from "node:v8";
 import { BUILD_ID } from "../base/installation.js";
 import { shortHash } from "../base/text.js";
 import { cacheFolder, removeFiles, type StoredFile, storedFiles, writePrivately } from "../base/user-files.js";
 
-const MAX_BYTES = 512 * 1024 * 1024;
+const MAX_BYTES = 1024 * 1024 * 1024;
 const MAX_FILES = 40;
 const CHECKSUM_BYTES = 20;
 const CACHE_FILE = /^[0-9a-f]{12}\.catalogue/;
@@ -31,13 +31,19 @@ export function readCache(root: string): unknown {
 /** Gives whether it was saved. A cache that cannot be written only makes the next start slower. */
 export function writeCache(root: string, value: unknown): boolean {
   try {
-    const body = serialize(value);
-    if (body.length > MAX_BYTES / 2) return false;
-    writePrivately(pathFor(root), Buffer.concat([checksum(root, body), body]));
+    // Room for the checksum is left at the start, which spares a second copy of a large catalogue.
+    const serializer = new DefaultSerializer();
+    serializer.writeRawBytes(Buffer.alloc(CHECKSUM_BYTES));
+    serializer.writeHeader();
+    serializer.writeValue(value);
+    const bytes = serializer.releaseBuffer();
+    if (bytes.length > MAX_BYTES / 2) return false;
+    checksum(root, bytes.subarray(CHECKSUM_BYTES)).copy(bytes);
+    writePrivately(pathFor(root), bytes);
     let total = 0;
     removeFiles(
-      cacheFiles().filter(({ bytes }, index) => {
-        total += bytes;
+      cacheFiles().filter((file, index) => {
+        total += file.bytes;
         return total > MAX_BYTES || index >= MAX_FILES;
       }),
     );

@@ -64,7 +64,7 @@ export class Project {
     this.currentCatalogue.keepOnly(inventory.documentsByPath);
     for (const path of this.steering.keys()) if (!inventory.documentsByPath.has(path)) this.steering.delete(path);
     if (this.watcher.state !== "off") void this.watch();
-    else if (inventory.documents.length <= WATCHED_DOCUMENTS)
+    else if (inventory.folders.length > 0 && inventory.documents.length <= WATCHED_DOCUMENTS)
       this.watchTimer ??= setTimeout(() => this.watch(), WATCH_AFTER_MS).unref();
     return inventory;
   }
@@ -89,8 +89,8 @@ export class Project {
 
   private foldersBehind({ inventory, folders }: Look, specName: string | undefined): string[] | undefined {
     const spec = specName === undefined ? undefined : inventory.specsByName.get(specName);
-    // A charter draws on other specs, and a nested or archived name can pass to another spec.
-    if (!spec || spec.charter || spec.archived || spec.name.includes("/")) return undefined;
+    // A phase draws on other specs, and a nested or archived name can pass to another spec.
+    if (!spec || spec.kind === "phase" || spec.archived || spec.name.includes("/")) return undefined;
     return [...(folders.get(undefined) ?? []), ...(folders.get(spec) ?? [])];
   }
 

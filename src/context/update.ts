@@ -31,7 +31,7 @@ export async function setStatus(
       );
     }
     const edit = taskFormat.setStatus(document, entry, status);
-    previous ??= entry.status;
+    previous = entry.status;
     return entry.status === status ? undefined : edit;
   });
   return previous ?? task.status;

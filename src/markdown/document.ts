@@ -25,7 +25,10 @@ export class MarkdownDocument {
     const lines = text.includes("\r") ? text.split(LINE_END) : text.split("\n");
     if (lines.at(-1) === "") lines.pop();
     this.lines = lines;
-    this.plainLines = text.search(ODD_SPACES) < 0 ? lines : lines.map((line) => line.replace(ODD_SPACES, (odd) => " ".repeat(odd.length)));
+    this.plainLines =
+      text.search(ODD_SPACES) < 0
+        ? lines
+        : lines.map((line) => line.replace(ODD_SPACES, (odd) => " ".repeat(odd.length)));
     this.characters = text.length;
   }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { present } from "../base/collections.js";
-import { SpecbriefError } from "../base/errors.js";
+import { causeOf, SpecbriefError } from "../base/errors.js";
 import { listSome } from "../base/text.js";
 import { findTask, splitTaskId } from "../context/find-task.js";
 import { describePosition, isRequired, positionOf } from "../context/next.js";
@@ -22,7 +22,7 @@ export const updateTask = defineTool({
     file: z.string(),
     line: z.number(),
     /** Of its spec. */
-    totals,
+    totals: totals.optional(),
     /** Its subtasks that are still open, where it is now done. */
     openSubtasks: z.array(z.string()),
     next: z.string().optional(),
@@ -40,26 +40,29 @@ export const updateTask = defineTool({
     const task = await findTask(before, args.task_id);
     const previous = await setStatus(before.workspace, task, before.tasks(task.spec), args.status);
 
-    const view = await call.project();
-    const spec = view.spec(task.spec.name);
-    const own = await positionOf(view, spec);
-    const position = own.task ? own : await positionOf(view);
-    const children = view.tasks(spec).find(({ id }) => id === task.id)?.children ?? [];
-    return {
-      id: task.id,
-      status: args.status,
-      previous,
-      file: task.ref.path,
-      line: task.entry.start,
-      totals: progressOf(view, spec),
-      openSubtasks: args.status === "done" ? children.filter(isRequired).map(({ id }) => id) : [],
-      next: position.task?.id,
-      position: describePosition(position),
-    };
+    const written = { id: task.id, status: args.status, previous, file: task.ref.path, line: task.entry.start };
+    try {
+      const view = await call.project();
+      const spec = view.spec(task.spec.name);
+      const own = await positionOf(view, spec);
+      const position = own.task ? own : await positionOf(view);
+      const children = view.tasks(spec).find(({ id }) => id === task.id)?.children ?? [];
+      const openSubtasks = args.status === "done" ? children.filter(isRequired).map(({ id }) => id) : [];
+      return {
+        ...written,
+        totals: progressOf(view, spec),
+        openSubtasks,
+        next: position.task?.id,
+        position: describePosition(position),
+      };
+    } catch (error) {
+      // The mark is written, so this is no failure of the update.
+      return { ...written, openSubtasks: [], position: `What is next could not be found: ${causeOf(error)}` };
+    }
   },
   render: ({ id, status: now, previous, file, line, totals: counts, openSubtasks, position }) =>
     present([
-      `${id} ${previous === now ? "was already" : "is now"} ${now} (${file}:${line}). ${describeTotals(counts)}.`,
+      `${id} ${previous === now ? "was already" : "is now"} ${now} (${file}:${line}).${counts ? ` ${describeTotals(counts)}.` : ""}`,
       openSubtasks.length > 0 && `Its subtasks ${listSome(openSubtasks, 5)} are still open.`,
       position,
     ]).join("\n"),

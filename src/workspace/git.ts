@@ -26,6 +26,22 @@ const LONG_WALK = { timeoutMs: 120_000 };
 
 const literal = (path: string): string => `:(literal)${path || "."}`;
 
+const WALK_WAIT_MS = 3_000;
+const waits = new WeakMap<Promise<unknown>, Promise<never>>();
+
+/** Waits for a walk only during its first seconds. It goes on, and a later call finds it done. */
+function promptly<T>(walk: Promise<T>): Promise<T> {
+  let late = waits.get(walk);
+  if (!late) {
+    late = new Promise<never>((_, reject) => {
+      const timer = setTimeout(() => reject(new SpecbriefError("TIMEOUT", "git is still reading it")), WALK_WAIT_MS);
+      void Promise.allSettled([walk]).then(() => clearTimeout(timer));
+    });
+    waits.set(walk, late);
+  }
+  return Promise.race([walk, late]);
+}
+
 /** Keeps what git said about one project for as long as HEAD stays where it is. */
 export class GitCache {
   private latest?: { state: string; git: Git };
@@ -120,16 +136,20 @@ export class Git {
 
   /** The commits that changed anything in these folders, newest first. */
   changesIn(folders: readonly string[]): Promise<CommitChanges[]> {
-    return this.once(`changes in ${folders.join()}`, async () => {
+    const walk = this.once(`changes in ${folders.join()}`, async () => {
       const paths = folders.length > PATHS_A_PROCESS ? [] : folders.map(literal);
       const args = [COMMIT_FORMAT, "--date-order", "--name-status", "-z", "-M100%", "--", ...paths];
-      return parseChanges(await this.log(args));
+      return parseChanges(await this.log(args, LONG_WALK));
     });
+    return promptly(walk);
   }
 
   /** Each file's changed lines, commit by commit. One process serves many files. */
   async revisions(paths: readonly string[]): Promise<Map<string, FileRevision[]>> {
-    const missing = unique(paths).filter((path) => !this.answers.has(`revisions ${path}`));
+    const known = new Map(
+      unique(paths).map((path) => [path, this.answers.get(`revisions ${path}`) as Promise<FileRevision[]> | undefined]),
+    );
+    const missing = [...known].filter(([, answer]) => !answer).map(([path]) => path);
     for (let from = 0; from < missing.length; from += PATHS_A_PROCESS) {
       const batch = missing.slice(from, from + PATHS_A_PROCESS);
       const patch = ["-p", "-U0", "--inter-hunk-context=0", "--no-prefix", "--no-renames", "--no-merges"];
@@ -146,11 +166,19 @@ export class Git {
         );
       };
       // In a partial clone the lines are missing, but the commits are there.
-      const files = this.log(args).then(parsePatches, withoutLines);
-      await Promise.all(batch.map((path) => this.once(`revisions ${path}`, async () => (await files).get(path) ?? [])));
+      const files = this.log(args, LONG_WALK).then(parsePatches, withoutLines);
+      for (const path of batch)
+        known.set(
+          path,
+          this.once(`revisions ${path}`, async () => (await files).get(path) ?? []),
+        );
+      await Promise.all(batch.map((path) => promptly(known.get(path) as Promise<FileRevision[]>)));
     }
-    const found = paths.map(async (path) => [path, await this.once(`revisions ${path}`, async () => [])] as const);
-    return new Map<string, FileRevision[]>(await Promise.all(found));
+    return new Map(
+      await Promise.all(
+        [...known].map(async ([path, answer]) => [path, await promptly(answer as Promise<FileRevision[]>)] as const),
+      ),
+    );
   }
 
   /** Files that differ from HEAD, untracked ones included. */

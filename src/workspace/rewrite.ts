@@ -12,6 +12,7 @@ import { decodeFile, readRegularFile, type Workspace } from "./workspace.js";
 const PATIENCE_MS = 6_000;
 /** A file that changed this recently may be halfway through an editor's save. */
 const QUIET_MS = 10;
+const RESCUE_MS = 1_000;
 const ABANDONED_MS = 5_000;
 const CLAIM = /^\.specbrief-(\w+)-(\w+)-(\d+)-\w+\.tmp$/;
 
@@ -69,7 +70,15 @@ async function attempt(real: string, path: string, editor: Editor): Promise<"wri
   const replaced = process.platform === "win32" ? undefined : fs.openSync(real, "r");
   try {
     if (!replace(real, edited, bytes, stats)) return "again";
-    return replaced !== undefined && (await rescueLateSave(real, replaced, bytes, edited)) ? "again" : "written";
+    const rescue = replaced === undefined ? undefined : rescueLateSave(real, replaced, bytes, edited);
+    const wasSaved = await rescue?.catch((error) => {
+      if (error instanceof SpecbriefError) throw error;
+      throw new SpecbriefError(
+        "IO_ERROR",
+        `${path} was updated, but a save at the same moment was not put back: ${causeOf(error)}. Save it again.`,
+      );
+    });
+    return wasSaved ? "again" : "written";
   } finally {
     if (replaced !== undefined) fs.closeSync(replaced);
   }
@@ -119,8 +128,17 @@ async function rescueLateSave(real: string, replaced: number, before: Buffer, ou
   if (lateBytes().equals(before)) return false;
   await sleep(QUIET_MS * 5);
   const saved = lateBytes();
-  if (saved.length > 0) replace(real, saved, ours, fs.statSync(real));
-  return true;
+  for (const deadline = Date.now() + RESCUE_MS; saved.length > 0 && Date.now() < deadline; await sleep(QUIET_MS)) {
+    if (replace(real, saved, ours, fs.statSync(real))) return true;
+    if (!fs.readFileSync(real).equals(ours)) break;
+  }
+  if (saved.length === 0 || fs.readFileSync(real).equals(saved)) return true;
+  const copy = `${real}.${Date.now()}.saved`;
+  fs.writeFileSync(copy, saved, { flag: "wx", mode: fs.statSync(real).mode });
+  throw new SpecbriefError(
+    "CONFLICT",
+    `The mark was written, but a save at the same moment could not be merged. It is kept in ${copy}: compare the two.`,
+  );
 }
 
 function hasRival(folder: string, own: string, file: string, host: string): boolean {

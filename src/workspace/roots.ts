@@ -78,7 +78,13 @@ export class RootFinder {
       ...starts("CLAUDE_PROJECT_DIR", false, [process.env.CLAUDE_PROJECT_DIR]),
     ].filter(({ given }) => tryStat(given)?.isDirectory());
     const fallback = { given: ".", source: "the working directory", named: false };
-    return (offered.length > 0 ? offered : [fallback]).map((start) => this.locate(start));
+    // A client that offers only the home folder has said nothing.
+    const usable = offered.filter(({ given }) => !this.isOnlyNamed(tryRealPath(given) ?? given));
+    return (usable.length > 0 ? usable : [fallback]).map((start) => this.locate(start));
+  }
+
+  private isOnlyNamed(folder: string): boolean {
+    return folder === this.home || dirname(folder) === folder;
   }
 
   private confine(given: string, roots: readonly Start[]): void {
@@ -99,8 +105,7 @@ export class RootFinder {
         `${source} names ${resolve(given)}, which is not a folder. Correct that path.`,
       );
     }
-    const mayBeProject = (folder: string): boolean =>
-      (folder !== this.home && dirname(folder) !== folder) || (named && folder === start);
+    const mayBeProject = (folder: string): boolean => !this.isOnlyNamed(folder) || (named && folder === start);
     for (const folder of upwardFrom(start)) {
       const probe = mayBeProject(folder) ? this.probe(folder) : undefined;
       if (probe && this.detector.holdsLayout(probe)) {

@@ -55,8 +55,8 @@ export class Workspace {
 
   read(path: string): FileText {
     try {
-      const { bytes, stats } = readRegularFile(this.realFile(path), path);
-      return { ...decodeFile(bytes, path), hash: shortHash(bytes), stamp: stampOf(stats) };
+      const { bytes, stamp } = readRegularFile(this.realFile(path), path);
+      return { ...decodeFile(bytes, path), hash: shortHash(bytes), stamp };
     } catch (error) {
       if (error instanceof SpecbriefError) throw error;
       throw new SpecbriefError(
@@ -77,7 +77,7 @@ function nearestRealPath(path: string): string {
   return tryRealPath(path) ?? (parent === path ? path : join(nearestRealPath(parent), basename(path)));
 }
 
-export function readRegularFile(realPath: string, name: string): { bytes: Buffer; stats: Stats } {
+export function readRegularFile(realPath: string, name: string): { bytes: Buffer; stats: Stats; stamp: Stamp } {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
   const descriptor = openSync(realPath, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
   try {
@@ -87,7 +87,8 @@ export function readRegularFile(realPath: string, name: string): { bytes: Buffer
       const megabytes = (stats.size / 1024 / 1024).toFixed(1);
       throw new SpecbriefError("TOO_LARGE", `${name}: ${megabytes} MB is over the limit of 5 MB a file. Split it.`);
     }
-    return { bytes: readFileSync(descriptor), stats };
+    const stamp = stampOf(stats);
+    return { bytes: readFileSync(descriptor), stats, stamp };
   } finally {
     closeSync(descriptor);
   }
