@@ -13,9 +13,7 @@ import { nameKey, type SourceTree } from "./source-tree.js";
 /** Folders that hold a project's code as a whole, and so are no one spec's. */
 const CONTAINER =
   /^(?:src|source|sources|lib|libs|app|apps|packages|pkg|internal|crates|modules|main|java|kotlin|com|org|tests?|backend|frontend)$/i;
-const GENERIC_NAME = termsOf(
-  "spec specs system subsystem module layer service add fix update feature core index contract",
-);
+const GENERIC_NAMES = "spec specs system subsystem module layer service add fix update feature core index contract";
 /** A contract is about what passes between subsystems, so their own specs come first. */
 const CONTRACT_STANDING = 0.6;
 const AFFINITY = 1.5;
@@ -52,9 +50,10 @@ export class Governance {
   ) {
     for (const { mass } of claims)
       for (const [folder, amount] of mass) this.totalMass.set(folder, (this.totalMass.get(folder) ?? 0) + amount);
+    const generic = termsOf(GENERIC_NAMES);
     this.names = claims.map(
       ({ spec }) =>
-        new Map([...termsOf(baseName(spec.name).replace(/[-_]/g, " "))].filter(([term]) => !GENERIC_NAME.has(term))),
+        new Map([...termsOf(baseName(spec.name).replace(/[-_]/g, " "))].filter(([term]) => !generic.has(term))),
     );
     this.bounded = new Set(routes.filter(({ tier }) => tier === 0).map(({ spec }) => spec));
   }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
+import { cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -23,9 +23,8 @@ const specs = {};
 beforeAll(() => {
   // A repository of the files as they are now, so that uncommitted work is tested too.
   const clone = scratch();
-  const files = git(PACKAGE_ROOT, ["ls-files", "-co", "--exclude-standard"]).split("\n");
-  for (const path of files.filter((each) => existsSync(join(PACKAGE_ROOT, each))))
-    cpSync(join(PACKAGE_ROOT, path), join(clone, path));
+  const names = readdirSync(PACKAGE_ROOT).filter((name) => ![".git", "node_modules", "dist"].includes(name));
+  for (const name of names) cpSync(join(PACKAGE_ROOT, name), join(clone, name), { recursive: true });
   git(clone, ["init"]);
   commit(clone, {});
   specs.git = `git+${pathToFileURL(clone).href}`;
