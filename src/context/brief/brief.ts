@@ -42,6 +42,7 @@ const CRITERIA_WEIGHT = 0.4;
 /** What is left for design after criteria that were inferred, or inherited from a whole phase. */
 const INFERRED_ROOM = 0.45;
 const MAX_RELATED = 3;
+const HEADER_TOKENS = 30;
 const POINTER_TOKENS = 55;
 const DESIGN_WEIGHTS: Partial<Record<Role, number>> = {
   design: 1,
@@ -227,10 +228,17 @@ class BriefWriter {
       mentioned.length > 0 ? "" : from === "roadmap" ? " (its phase's)" : from ? ` (cited by ${from.localId})` : "";
     budget.left -= budget.cost(`## Criteria${origin}`);
 
-    const own = this.quoteOwn(request.details.criteria ?? [], budget.left * (leaves.length > 0 ? 0.35 : 0.9));
+    // What the task names itself comes before what its whole plan must meet.
+    const named = sum(mentioned, (leaf) => budget.costOfLines(leaf.document, leaf) + HEADER_TOKENS);
+    const own = this.quoteOwn(
+      request.details.criteria ?? [],
+      Math.max(0, budget.left - named) * (leaves.length > 0 ? 0.35 : 0.9),
+    );
     // A plan's or a phase's requirements are shared by many tasks, so they leave room for this one's design.
-    const room = budget.left * (charter ? INFERRED_ROOM : 1);
-    const fitsWhole = sum(leaves, (leaf) => budget.costOfLines(leaf.document, leaf) + 30) <= room;
+    const room = charter
+      ? Math.min(budget.left * 0.9, Math.max(named + HEADER_TOKENS, budget.left * INFERRED_ROOM))
+      : budget.left;
+    const fitsWhole = sum(leaves, (leaf) => budget.costOfLines(leaf.document, leaf) + HEADER_TOKENS) <= room;
     const cited = quoteCriteria(
       budget,
       fitsWhole ? leaves : distinctLeaves([...mentioned, ...bestFirst(leaves, mustRank())]),

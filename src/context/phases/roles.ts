@@ -33,9 +33,7 @@ function taskParts(view: ProjectView, list: PartList, spec: Spec, tier: number):
   for (const ref of isLoose ? present([next?.ref]) : unique(open.map((task) => task.ref))) {
     const document = view.read(ref);
     if (!document) continue;
-    const finished = done
-      .filter((task) => task.ref === ref && task.children.every(({ status }) => status === "done"))
-      .map(({ entry }) => entry);
+    const finished = done.filter((task) => task.ref === ref).map(({ entry }) => entry);
     const ranges = remainder(wholeDocument(document), [
       ...finished,
       ...(ref.taskFormat?.boilerplate?.(document) ?? []),
