@@ -87,7 +87,9 @@ function toEntry(document: MarkdownDocument, { start, end, id, text, status, mar
   );
   const struck = /\]\*?\s+(?:[\w.]+ )?~~/.test(document.line(start).slice(0, 80));
   return {
-    ...range,
+    // A literal that opens with a spread is built several times more slowly.
+    start: range.start,
+    end: range.end,
     title: detached(clip(plainText(opening.replace(/\[P\]\s?|\(P\)\s?/, "")), 300)),
     status,
     ...(id && { id: detached(id) }),

@@ -54,6 +54,7 @@ function planDependencies(document: MarkdownDocument): Dependency[] {
 function parse(document: MarkdownDocument): TaskEntry[] {
   const starts = document.plainLines.flatMap((line, index) => (TASK_START.test(line.trimStart()) ? index + 1 : []));
   const plan = detached(planId(document.path));
+  const planKey = `plan ${withoutPadding(plan)}`;
   const inherited = planDependencies(document);
   const wave = asText(field(document.frontMatter.fields, "wave"));
   return starts.map((start, index) => {
@@ -68,11 +69,12 @@ function parse(document: MarkdownDocument): TaskEntry[] {
     const ownId = attribute(opening, "id");
     const own = (attribute(opening, "depends_on") ?? "").split(",").filter((id) => /-\d+-/.test(id));
     return {
-      ...document.trim({ start, end }),
+      start,
+      end: document.trim({ start, end }).end,
       id: `${plan}.${index + 1}`,
       title: detached(clip(plainText(title).replace(/^Task [\d.]+[a-z]?[:.] ?/i, ""), 300)),
       status: "pending",
-      keys: present(["phase", `plan ${withoutPadding(plan)}`, ownId && `plan ${withoutPadding(ownId)}`]),
+      keys: present(["phase", planKey, ownId && `plan ${withoutPadding(ownId)}`]),
       dependsOn: [...inherited, ...own.flatMap((id) => dependencyOn(detached(id.trim()), plan))],
       ...(wave && { parallel: detached(wave) }),
     };
@@ -119,9 +121,10 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
     tagText(text, "requirements") || (attribute(document.line(task.start), "requirements") ?? ""),
   );
   const files = pathsIn(tagText(text, "files"));
-  const shared = document.derive(sharedDetails);
+  const { criteria, design, references } = document.derive(sharedDetails);
   return {
-    ...shared,
+    criteria,
+    design,
     body: [task],
     extra: [],
     citations: own.length > 0 ? own : stated,
@@ -129,7 +132,7 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
     files: files.length > 0 ? files : asList(field(document.frontMatter.fields, "files_modified")),
     description: tagText(text, "action") || tagText(text, "how-to-verify") || task.title,
     notes: tagText(text, "done") || tagText(text, "acceptance_criteria"),
-    references: unique([...shared.references, ...pathsIn(tagText(text, "read_first"))]),
+    references: unique([...references, ...pathsIn(tagText(text, "read_first"))]),
   };
 }
 
