@@ -79,3 +79,7 @@ export function likelyMeant(wanted: string, names: Iterable<string>): string | u
   const [name] = nearest(wanted, names, 1);
   return name && distance(name.toLowerCase(), wanted.toLowerCase()) <= 2 + name.length / 8 ? name : undefined;
 }
+
+export function escapePattern(text: string): string {
+  return text.replace(/[^\w-]/g, "\\$&");
+}

@@ -29,12 +29,15 @@ const pathsOf = ({ changes }: CommitChanges): string[] =>
 
 const mayDrift = (path: string): boolean => !isTest(path) && !isLockFile(path) && !isMarkdown(path);
 
+/** git knows a linked file by where the link leads. */
+export function pathInGit({ workspace }: ProjectView, path: string): string {
+  return workspace.projectPath(tryRealPath(workspace.absolute(path)) ?? path);
+}
+
 /** The commits that the spec's latest versions have not seen: those that no commit to the spec descends from. */
 function commitsAfter(view: ProjectView, spec: Spec, commits: readonly CommitChanges[]): CommitChanges[] {
   const seen = new Set<string>();
-  const linked = spec.documents.map(({ path }) =>
-    view.workspace.projectPath(tryRealPath(view.workspace.absolute(path)) ?? path),
-  );
+  const linked = spec.documents.map(({ path }) => pathInGit(view, path));
   const paths = new Set(linked);
   const isOwn = (path: string): boolean => paths.has(path) || (isWithin(spec.path, path) && isMarkdown(path));
   // Children come before their parents, so one pass marks every ancestor.

@@ -4,9 +4,8 @@ import type { Spec } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { CONFIG_FILE } from "../workspace/config.js";
 import type { CommitChanges } from "../workspace/git-output.js";
-import { tryRealPath } from "../workspace/paths.js";
 import { uncoveredCode, uncoveredRequirements } from "./coverage.js";
-import { commitsSince, staleSpecs } from "./drift.js";
+import { commitsSince, pathInGit, staleSpecs } from "./drift.js";
 import { type Check, type Finding, isOn, type Observation, RULES, toFindings } from "./finding.js";
 import { type Governance, projectGovernance } from "./governance.js";
 import { brokenCitations, documentFindings, duplicateIds } from "./lint.js";
@@ -46,8 +45,7 @@ class CheckRun {
     if (!view.git)
       this.skipped.push("drift: this is not a git repository, so stale specs and renames cannot be found.");
     if (view.git && isOn(view.inventory.config, "stale-spec")) {
-      const realPathOf = ({ path }: Spec): string =>
-        view.workspace.projectPath(tryRealPath(view.workspace.absolute(path)) ?? path);
+      const realPathOf = ({ path }: Spec): string => pathInGit(view, path);
       const ignored = await view.git
         .ignored(specs.map(realPathOf).filter((path) => !path.startsWith("..")))
         .catch((error) => {

@@ -1,7 +1,9 @@
 // How results look on a terminal.
+
 import type * as z from "zod";
 import { present } from "../base/collections.js";
 import { compact } from "../base/text.js";
+import { taskCount } from "../context/progress.js";
 import type { listSpecs } from "../tools/list-specs.js";
 import type { listTasks } from "../tools/list-tasks.js";
 import { colours, harmless, progressBar, table } from "./terminal.js";
@@ -11,7 +13,7 @@ const STATUS_CELLS = { done: colours.green("done"), in_progress: colours.yellow(
 export function specsTable({ specs, cursor, hidden }: z.output<typeof listSpecs.result>): string | undefined {
   if (specs.length === 0) return undefined;
   const rows = specs.map(({ name, kind, archived, tasks, tokens, summary, reason }) => {
-    const total = tasks.done + tasks.in_progress + tasks.pending;
+    const total = taskCount(tasks);
     return [
       colours.cyan(harmless(name)),
       archived ? colours.dim("archived") : kind,
@@ -39,7 +41,7 @@ export function tasksTable({ tasks, totals, position, cursor }: z.output<typeof 
   return present([
     table(["Task", "Status", "Updated", "Title"], rows),
     cursor && colours.dim(`More with --cursor ${cursor}`),
-    `\n${progressBar(totals.done, totals.done + totals.in_progress + totals.pending, 30)} done`,
+    `\n${progressBar(totals.done, taskCount(totals), 30)} done`,
     harmless(position),
   ]).join("\n");
 }

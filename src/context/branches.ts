@@ -1,4 +1,5 @@
 import { getOrAdd, largest, present, unique } from "../base/collections.js";
+import { escapePattern } from "../base/text.js";
 import type { Inventory } from "../layouts/inventory.js";
 import type { Spec, Task } from "../layouts/model.js";
 import { baseName } from "../workspace/paths.js";
@@ -39,7 +40,7 @@ export function specsNamedBy(inventory: Inventory, branch: string): Spec[] {
 
 /** Matches the task's id as a whole word: `T012`, `task-12`, or a bare number after the word "task". */
 export function idPattern({ entry, localId }: Task): RegExp {
-  const id = (entry.id ?? localId).replace(/[^\w-]/g, "\\$&");
+  const id = escapePattern(entry.id ?? localId);
   return new RegExp(
     `${/^[A-Za-z]/.test(id) ? "(?<![A-Za-z\\d])" : "(?:\\btasks?[-_/ #]{0,2}(?:[\\d.]{1,12}(?:, | and |, and )){0,9}|#(?=\\d+\\.\\d))"}${id}(?![A-Za-z\\d]|\\.\\d)`,
     "i",
@@ -48,7 +49,7 @@ export function idPattern({ entry, localId }: Task): RegExp {
 
 /** Matches the spec's name as a whole word, or its number as a commit's scope: `feat(004): …`. */
 export function namePattern(spec: Spec): RegExp {
-  const name = baseName(spec.name).replace(/[^\w-]/g, "\\$&");
+  const name = escapePattern(baseName(spec.name));
   const number = /^\d{3,}/.exec(name)?.[0];
   return new RegExp(`(?<![\\w-])${name}(?![\\w-])${number ? `|\\(${number}\\)` : ""}`, "i");
 }

@@ -1,5 +1,6 @@
 import { largest, present } from "../base/collections.js";
 import { clip, compareText, listSome, sortNaturally } from "../base/text.js";
+import { foldersInside } from "../layouts/inventory.js";
 import type { CORE_ROLES, Spec, Task } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { blockersOf, lineage, TASK_ENTRIES, taskFiles } from "../layouts/tasks/resolve.js";
@@ -116,7 +117,7 @@ async function recencyOf(view: ProjectView, specs: readonly Spec[]): Promise<Map
   let recency = modified;
   try {
     if (git) {
-      const folders = inventory.folders.filter((folder) => !folder.startsWith(".."));
+      const folders = foldersInside(inventory);
       const version = specs
         .flatMap(taskFiles)
         .map((ref) => view.hashOf(ref))

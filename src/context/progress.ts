@@ -12,16 +12,23 @@ export function totalsOf(tasks: readonly Task[]): Totals {
 }
 
 /** `12 tasks: 9 done, 1 in progress, 2 pending`. */
-export function describeTotals({ done, in_progress, pending }: Totals): string {
+export function describeTotals(totals: Totals): string {
+  const { done, in_progress, pending } = totals;
   const parts = present([
     done > 0 && `${done} done`,
     in_progress > 0 && `${in_progress} in progress`,
     pending > 0 && `${pending} pending`,
   ]);
-  return count(done + in_progress + pending, "task") + (parts.length > 0 ? `: ${parts.join(", ")}` : "");
+  return count(taskCount(totals), "task") + (parts.length > 0 ? `: ${parts.join(", ")}` : "");
 }
 
-/** The totals of a spec's tasks, without those that were archived one by one. */
-export function progressOf(view: ProjectView, spec: Spec): Totals {
-  return totalsOf(view.tasks(spec).filter(({ ref }) => !ref.archived || spec.archived));
+/** A spec's tasks, without those that were archived one by one. */
+export function currentTasks(view: ProjectView, spec: Spec): Task[] {
+  return view.tasks(spec).filter(({ ref }) => !ref.archived || spec.archived);
 }
+
+export function progressOf(view: ProjectView, spec: Spec): Totals {
+  return totalsOf(currentTasks(view, spec));
+}
+
+export const taskCount = ({ done, in_progress, pending }: Totals): number => done + in_progress + pending;

@@ -1,5 +1,6 @@
 import { getOrAdd, groupBy, unique } from "../base/collections.js";
-import { compareText } from "../base/text.js";
+import { compareText, escapePattern } from "../base/text.js";
+import { foldersInside } from "../layouts/inventory.js";
 import type { DocumentRef, Task, TaskEntry } from "../layouts/model.js";
 import type { ProjectView } from "../layouts/project-view.js";
 import { TASK_ENTRIES } from "../layouts/tasks/resolve.js";
@@ -86,7 +87,7 @@ async function revisionsAcrossMoves(
   git: Git,
   paths: readonly string[],
 ): Promise<Map<string, FileRevision[]>> {
-  const folders = view.inventory.folders.filter((folder) => !folder.startsWith(".."));
+  const folders = foldersInside(view.inventory);
   const moves = await git.remember("moves", folders.join(), async () => {
     const changes = (await git.changesIn(folders)).flatMap(({ hash, changes }) =>
       changes.map((change) => ({ ...change, hash })),
@@ -159,7 +160,7 @@ async function commitsNaming(
   return git.remember(`naming ${task.id}`, `${isOnlyUse} ${ref.path} ${entry.id}`, async () => {
     const [id, convention, name] = [idPattern(task), ref.taskFormat?.commitPattern?.(entry), namePattern(spec)];
     const full = new RegExp(
-      `(?<![\\w-])${`${baseName(spec.name)}#${task.localId}`.replace(/[^\w-]/g, "\\$&")}(?![\\w~]|\\.\\d)`,
+      `(?<![\\w-])${escapePattern(`${baseName(spec.name)}#${task.localId}`)}(?![\\w~]|\\.\\d)`,
       "i",
     );
     return (await git.messages()).filter(({ hash, subject, body }) => {

@@ -62,8 +62,8 @@ function resolveOne(index: RequirementIndex, citation: string): Resolution {
     const named = byName(index, text);
     return named.length > 0 ? { found: named, unresolved: [] } : nothing;
   }
-  if (wildcard && withPrefix(index, `${idKey(prefix + number)}.`).length > 0) {
-    const members = withPrefix(index, `${idKey(prefix + number)}.`);
+  const members = wildcard ? withPrefix(index, `${idKey(prefix + number)}.`) : [];
+  if (members.length > 0) {
     return { found: members.filter(({ parent }) => !parent || !members.includes(parent)), unresolved: [] };
   }
   const target = literal ?? lookUp(index, prefix, number);

@@ -140,3 +140,8 @@ export function foldersBySpec(scan: Scan, { specs }: Inventory): Map<Spec | unde
   }
   return groups;
 }
+
+/** The spec folders that git can be asked about. */
+export function foldersInside({ folders }: Inventory): string[] {
+  return folders.filter((folder) => !folder.startsWith(".."));
+}

@@ -4,7 +4,7 @@ import { LIMITS } from "../base/limits.js";
 import { compact, count } from "../base/text.js";
 import { projectGovernance } from "../checks/governance.js";
 import { projectFiles, SourceTree } from "../checks/source-tree.js";
-import { totalsOf } from "../context/progress.js";
+import { taskCount, totalsOf } from "../context/progress.js";
 import { Pager } from "../context/reply/cursor.js";
 import type { View } from "../context/view.js";
 import { FACTS, kindOf, specSummary } from "../layouts/facts.js";
@@ -45,7 +45,7 @@ export function rowOf(view: View, spec: Spec, reason?: string): SpecRow {
 }
 
 function lineOf({ name, summary, kind, archived: isArchived, tasks, tokens, reason }: SpecRow): string {
-  const total = tasks.done + tasks.in_progress + tasks.pending;
+  const total = taskCount(tasks);
   const facts = present([
     kind,
     isArchived && "archived",

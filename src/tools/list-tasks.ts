@@ -6,7 +6,7 @@ import { estimateTokens } from "../base/tokens.js";
 import { branchesOf } from "../context/branches.js";
 import { MARKS } from "../context/brief/surroundings.js";
 import { describePosition, type Position, positionOf, prepareTasks } from "../context/next.js";
-import { describeTotals, totalsOf } from "../context/progress.js";
+import { describeTotals, taskCount, totalsOf } from "../context/progress.js";
 import { Pager } from "../context/reply/cursor.js";
 import { existingBranches, historiesOf, type TaskHistory } from "../context/task-history.js";
 import type { Spec, Task } from "../layouts/model.js";
@@ -151,7 +151,7 @@ export const listTasks = defineTool({
     };
   },
   render({ tasks, total, totals: counts, position, cursor: next, hasArchived }) {
-    const isFiltered = total !== counts.done + counts.in_progress + counts.pending;
+    const isFiltered = total !== taskCount(counts);
     const head = `${describeTotals(counts)}${isFiltered ? ` (${total} match)` : ""}${hasArchived ? "; more with archived=true" : ""}.`;
     return present([head, position, ...renderRows(tasks), next && `More: cursor=${next}`]).join("\n");
   },

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { present, unique } from "../base/collections.js";
 import { clip } from "../base/text.js";
+import { flagsOf } from "../context/brief/surroundings.js";
 import type { TaskHistory } from "../context/task-history.js";
 import type { Task, TaskDetails } from "../layouts/model.js";
 import type { taskDetails, taskSummary } from "./schemas.js";
@@ -8,16 +9,9 @@ import type { taskDetails, taskSummary } from "./schemas.js";
 const MAX_COMMITS = 20;
 const MAX_TEXT = 8_000;
 
-export function summaryOf(
-  { id, status, entry, ref }: Task,
-  { created, updated }: TaskHistory,
-): z.infer<typeof taskSummary> {
-  const flags = present([
-    entry.mark,
-    entry.optional && "optional",
-    entry.deferred && "deferred",
-    ref.archived && "archived",
-  ]);
+export function summaryOf(task: Task, { created, updated }: TaskHistory): z.infer<typeof taskSummary> {
+  const { id, status, entry, ref } = task;
+  const flags = flagsOf(task);
   return {
     id,
     title: entry.title,

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { getOrAdd } from "../base/collections.js";
 import { type LineRange, mergeRanges, overlap } from "../base/ranges.js";
 import { type Entry, LEDGER_VERSION, type StoredLedger } from "./format.js";
 
@@ -104,9 +105,7 @@ export class Ledger {
   }
 
   private usesIn(project: string): Map<string, DocumentUse> {
-    const uses = this.uses.get(project) ?? new Map<string, DocumentUse>();
-    this.uses.set(project, uses);
-    return uses;
+    return getOrAdd(this.uses, project, () => new Map());
   }
 
   private settle(): void {
@@ -114,8 +113,11 @@ export class Ledger {
       const uses = this.usesIn(project);
       for (const passage of served) {
         const { path, hash, tokens } = passage;
-        const use = uses.get(path) ?? { project, path, hash, tokens: 0, repeated: 0, lines: [] };
-        uses.set(path, use);
+        const use = getOrAdd(
+          uses,
+          path,
+          (): DocumentUse => ({ project, path, hash, tokens: 0, repeated: 0, lines: [] }),
+        );
         if (use.hash !== hash) [use.hash, use.lines] = [hash, []];
         const [lines, seen] = [
           passage.end - passage.start + 1,

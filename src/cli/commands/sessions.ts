@@ -84,8 +84,10 @@ export function addSessions(program: Command): void {
       (ledger) => !root || isOfProject(ledger, root),
     );
     if (action === "list") list(run, ledgers);
-    else if (action === "show") run.show(findLedger(ledgers, id), describe(findLedger(ledgers, id)));
-    else if (action === "export") exportTo(command.opts().out, id === undefined ? ledgers : findLedger(ledgers, id));
+    else if (action === "show") {
+      const ledger = findLedger(ledgers, id);
+      run.show(ledger, describe(ledger));
+    } else if (action === "export") exportTo(command.opts().out, id === undefined ? ledgers : findLedger(ledgers, id));
     else {
       const chosen = id !== undefined ? [findLedger(ledgers, id)] : root ? ledgers : undefined;
       const removed = removeLedgers(chosen?.map((ledger) => ledger.id));

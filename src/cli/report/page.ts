@@ -1,13 +1,12 @@
 import { groupBy, sum } from "../../base/collections.js";
 import { compact, count, listSome } from "../../base/text.js";
+import { taskCount } from "../../context/progress.js";
 import type { SpecRow } from "../../tools/list-specs.js";
 import { bandOf, peakOf, type StoredLedger } from "../../tracking/format.js";
 import { ledgerChart } from "./chart.js";
 import type { ReportData } from "./data.js";
 import { type Html, html } from "./html.js";
 import { STYLE } from "./style.js";
-
-const taskCount = ({ tasks }: SpecRow): number => tasks.done + tasks.in_progress + tasks.pending;
 
 /** The figure beside a bar says the same, so the bar is hidden from screen readers. */
 function row(label: Html, parts: Record<string, number>, whole: number, figure: string): Html {
@@ -22,7 +21,7 @@ const note = (text: string): Html => html`<p class="soft">${text}</p>`;
 
 function specRow(spec: SpecRow): Html {
   const label = html`<b>${spec.name}</b> <span class="soft">${spec.kind}</span><div class="soft">${spec.summary}</div>`;
-  const total = taskCount(spec);
+  const total = taskCount(spec.tasks);
   return row(
     label,
     { done: spec.tasks.done, busy: spec.tasks.in_progress },
@@ -32,7 +31,7 @@ function specRow(spec: SpecRow): Html {
 }
 
 function progress({ specs, position }: ReportData): Html {
-  const isOpen = (spec: SpecRow): number => Number(spec.tasks.done < taskCount(spec));
+  const isOpen = (spec: SpecRow): number => Number(spec.tasks.done < taskCount(spec.tasks));
   const active = specs.filter(({ archived }) => !archived).sort((a, b) => isOpen(b) - isOpen(a));
   const archived = specs.filter((spec) => spec.archived);
   return html`${note(position)}<ul>${active.map(specRow)}</ul>
@@ -95,7 +94,7 @@ function tiles(data: ReportData): Html {
   const criteria = sum(data.coverage, (each) => each.criteria);
   const figures = [
     [active.length, "active specs"],
-    [`${sum(active, ({ tasks }) => tasks.done)} / ${sum(active, taskCount)}`, "tasks done"],
+    [`${sum(active, ({ tasks }) => tasks.done)} / ${sum(active, ({ tasks }) => taskCount(tasks))}`, "tasks done"],
     [`${criteria - sum(data.coverage, ({ uncited }) => uncited.length)} / ${criteria}`, "criteria cited"],
     [data.findings.filter(({ severity }) => severity !== "note").length, "errors and warnings"],
   ];

@@ -17,14 +17,12 @@ export function taskLine({ id, status, entry }: Task, length = 80): string {
   return `${MARKS[status]} ${id} ${clip(entry.title, length)}`;
 }
 
-export function statusOf({ status, entry, ref }: Task): string {
-  return present([
-    status,
-    entry.mark,
-    entry.optional && "optional",
-    entry.deferred && "deferred",
-    ref.archived && "archived",
-  ]).join(", ");
+export function flagsOf({ entry, ref }: Task): string[] {
+  return present([entry.mark, entry.optional && "optional", entry.deferred && "deferred", ref.archived && "archived"]);
+}
+
+export function statusOf(task: Task): string {
+  return [task.status, ...flagsOf(task)].join(", ");
 }
 
 /** Open tasks that can be done at the same time: marked so in the same group, or in another plan of the same wave. */

@@ -1,6 +1,7 @@
 import { present } from "../../base/collections.js";
 import type { LineRange } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
+import { foldersInside } from "../../layouts/inventory.js";
 import type { DocumentRef, Spec } from "../../layouts/model.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { withoutGit } from "../../workspace/git-process.js";
@@ -33,7 +34,7 @@ async function latestChanges(view: View): Promise<string> {
   const { git, inventory, workspace } = view;
   const isDocument = (path: string): boolean => inventory.documentsByPath.has(path);
   try {
-    const folders = inventory.folders.filter((folder) => !folder.startsWith(".."));
+    const folders = foldersInside(inventory);
     const [commits, dirty] = git ? await Promise.all([git.changesIn(folders), git.uncommitted(folders)]) : [[], []];
     const lines = present([
       dirty.some(isDocument) && `uncommitted in ${listSome(dirty.filter(isDocument), 3)}`,

@@ -9,6 +9,7 @@ import { baseName, isMarkdown, joinPath } from "../../workspace/paths.js";
 import { taskLine } from "../brief/surroundings.js";
 import { digestLine, pastWork } from "../digest.js";
 import { nextIn } from "../next.js";
+import { currentTasks } from "../progress.js";
 import { remainder, wholeDocument } from "../reply/fit.js";
 import { openTasksFirst } from "../reply/orders.js";
 import { dependenciesOfPlans, earlierThan, isNamedBy, rankHistory } from "./history.js";
@@ -24,7 +25,7 @@ function projectAndState(list: PartList, spec: Spec, withState: boolean): void {
 
 /** Open tasks as written, without their generated prompts, and finished ones as a line each. */
 function taskParts(view: ProjectView, list: PartList, spec: Spec, tier: number): void {
-  const tasks = view.tasks(spec).filter(({ ref }) => !ref.archived || spec.archived);
+  const tasks = currentTasks(view, spec);
   const done = tasks.filter(({ status }) => status === "done");
   const open = tasks.filter(({ status }) => status !== "done");
   const next = nextIn(view, spec);
@@ -87,8 +88,9 @@ export async function plannerParts(view: ProjectView, list: PartList, spec: Spec
 /** A path in a plan goes stale when its phase is archived, so a file of the same name in the spec is taken too. */
 function includedDocument(view: ProjectView, spec: Spec, path: string): DocumentRef | undefined {
   const exact = view.inventory.documentsByPath.get(joinPath(spec.home.base, path.replace(/^\.\//, "")));
-  const moved = (): DocumentRef[] => matchDocuments(view.inventory, path.split("/").slice(-2).join("/"));
-  return exact ?? (isMarkdown(path) && moved().length === 1 ? moved()[0] : undefined);
+  if (exact || !isMarkdown(path)) return exact;
+  const moved = matchDocuments(view.inventory, path.split("/").slice(-2).join("/"));
+  return moved.length === 1 ? moved[0] : undefined;
 }
 
 export async function executorParts(view: ProjectView, list: PartList, spec: Spec): Promise<void> {
@@ -173,7 +175,7 @@ export function verifierParts(view: ProjectView, list: PartList, spec: Spec): vo
     list.excerpts("What the plans promise", outcomes, Tier.core, false);
     list.documents("Summaries", list.own("summary"), Tier.required);
   } else {
-    const tasks = view.tasks(spec).filter(({ ref }) => !ref.archived || spec.archived);
+    const tasks = currentTasks(view, spec);
     list.lines(
       "Tasks",
       tasks.map((task) => taskLine(task, 100)),

@@ -3,6 +3,7 @@ import { formatRange, type LineRange, lastStartingBy } from "../../base/ranges.j
 import { clip, compact, count } from "../../base/text.js";
 import type { Excerpt } from "../../layouts/model.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
+import { baseName } from "../../workspace/paths.js";
 import type { Budget } from "./budget.js";
 
 export const HOW_TO_GET = "get_spec name=PATH section=HEADING or FROM-TO";
@@ -66,8 +67,7 @@ export function listOmitted(
 
 function collapsed(budget: Budget, excerpts: readonly Excerpt[], room: number): string {
   const names = excerpts.map(
-    ({ document, ranges }) =>
-      `${document.path.slice(document.path.lastIndexOf("/") + 1)} ${ranges[0]?.start}-${ranges.at(-1)?.end}`,
+    ({ document, ranges }) => `${baseName(document.path)} ${ranges[0]?.start}-${ranges.at(-1)?.end}`,
   );
   for (let shown = Math.min(names.length, Math.floor(room / 6)); shown > 0; shown--) {
     const rest = shown < names.length ? ` and ${names.length - shown} more` : "";

@@ -1,7 +1,7 @@
 import { present, unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import type { LineRange } from "../../base/ranges.js";
-import { clip, detached, withoutPadding } from "../../base/text.js";
+import { clip, detached, escapePattern, withoutPadding } from "../../base/text.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { asList, asText, field } from "../../markdown/fields.js";
 import { pathsIn } from "../../markdown/mentions.js";
@@ -153,7 +153,7 @@ export const PLAN: TaskFormat = {
   parse,
   details,
   commitPattern(task) {
-    const plan = (task.id ?? "").replace(/\.\d+$/, "").replace(/[^\w-]/g, "\\$&");
+    const plan = escapePattern((task.id ?? "").replace(/\.\d+$/, ""));
     return new RegExp(`\\((?:quick-)?${plan}\\)`);
   },
   setStatus(document) {
