@@ -7,7 +7,8 @@ export default defineConfig({
       {
         test: {
           name: "main",
-          include: ["test/*.test.ts"],
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/install/**"],
           setupFiles: ["test/support/isolate.ts"],
           testTimeout: 60_000,
         },

@@ -47,7 +47,7 @@ export const LIMIT_NAMES = [
   "tasksPerPlan",
 ] as const;
 
-const configSchema = z.object({
+export const configSchema = z.object({
   $schema: z.string().optional(),
   specDirs: oneOrMore.default([]),
   steeringDirs: oneOrMore.default([]),
