@@ -1,21 +1,23 @@
 // Feeds every parser mutated markdown, then inputs built to be slow. Usage: npm run fuzz -- [FOLDER] [ROUNDS]
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { globMatcher } from "../src/base/glob.js";
-import { MENTIONS } from "../src/checks/mentions.js";
-import { unitsOf } from "../src/context/units.js";
-import { parseRoadmap } from "../src/layouts/adapters/gsd-roadmap.js";
-import { resolveCitations, splitCitations } from "../src/layouts/citations.js";
-import { FACTS, INCLUSION } from "../src/layouts/facts.js";
-import { DIGEST } from "../src/layouts/history.js";
-import type { TaskFormat } from "../src/layouts/model.js";
-import { indexRequirements } from "../src/layouts/requirements.js";
-import { CHECKLIST } from "../src/layouts/tasks/checklist.js";
-import { PLAN } from "../src/layouts/tasks/plan.js";
-import { taskFileFormat } from "../src/layouts/tasks/task-file.js";
+import { MENTIONS } from "../src/code/mentions.js";
+import { parseRoadmap } from "../src/layouts/adapters/gsd/roadmap.js";
+import { CHECKLIST } from "../src/layouts/formats/checklist.js";
+import { PLAN } from "../src/layouts/formats/plan.js";
+import { taskFileFormat } from "../src/layouts/formats/task-file.js";
+import { INCLUSION } from "../src/layouts/steering.js";
 import { MarkdownDocument } from "../src/markdown/document.js";
+import { resolveCitations, splitCitations } from "../src/model/citations.js";
+import { DIGEST } from "../src/model/digest.js";
+import { indexRequirements } from "../src/model/requirements.js";
+import { DOCUMENT_SUMMARY } from "../src/model/summary.js";
+import type { TaskFormat } from "../src/model/task.js";
 import { search } from "../src/search/search.js";
-import { segmentFacet } from "../src/search/segment.js";
+import { segmentExtractor } from "../src/search/segment.js";
+import { unitsOf } from "../src/search/units.js";
 import { Vocabulary } from "../src/search/vocabulary.js";
 import { seededRandom } from "./project.js";
 
@@ -30,11 +32,12 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
   taskFile: tasksBy(taskFileFormat([])),
   citations: (document, text) => resolveCitations(indexRequirements([document]), splitCitations(text)),
   roadmap: parseRoadmap,
-  facets: (document) => [FACTS, INCLUSION, DIGEST, MENTIONS].map((facet) => facet.compute(document, ref)),
+  extracted: (document) =>
+    [DOCUMENT_SUMMARY, INCLUSION, DIGEST, MENTIONS].map((extractor) => extractor.compute(document, ref)),
   search(document, text) {
     const vocabulary = new Vocabulary();
     return search(
-      [{ ref, segment: segmentFacet(vocabulary).compute(document, ref) }],
+      [{ ref, segment: segmentExtractor(vocabulary).compute(document, ref) }],
       vocabulary,
       text.slice(-1_000),
       5,

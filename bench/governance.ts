@@ -4,11 +4,11 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { getOrAdd } from "../src/base/collections.js";
-import { Governance } from "../src/checks/governance.js";
-import { SourceTree } from "../src/checks/source-tree.js";
-import { ContextEngine } from "../src/context/engine.js";
-import { detailsOf } from "../src/layouts/spec-requirements.js";
-import { isCode, isTest } from "../src/workspace/source-files.js";
+import { Governance } from "../src/code/governance.js";
+import { isCode, isTest } from "../src/code/source-files.js";
+import { SourceTree } from "../src/code/source-tree.js";
+import { ContextEngine } from "../src/project/engine.js";
+import { detailsOf } from "../src/tasks/citations.js";
 import { printTable } from "./harness.js";
 
 const MIN_SPECS = 7;
@@ -21,11 +21,11 @@ const shares = (ranks: readonly number[]): string[] =>
 
 for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
   const engine = new ContextEngine({ roots: [join(folder, name)], allowed: [] });
-  const { view } = await engine.open(undefined, { warn: () => undefined, progress: () => undefined });
-  const specs = view.inventory.specs.filter((spec) => spec.listed !== false && view.tasks(spec).length > 0);
+  const { project } = await engine.open(undefined, { warn: () => undefined, progress: () => undefined });
+  const specs = project.inventory.specs.filter((spec) => project.tasks(spec).length > 0);
   const owners = new Map<string, Set<string>>();
   for (const spec of specs) {
-    const files = view.tasks(spec).flatMap((task) => detailsOf(view, task)?.files ?? []);
+    const files = project.tasks(spec).flatMap((task) => detailsOf(project, task)?.files ?? []);
     for (const path of files.filter((each) => /^[\w-]+\/[^*{]+$/.test(each) && isCode(each) && !isTest(each)))
       getOrAdd(owners, path, () => new Set()).add(spec.name);
   }
@@ -35,7 +35,7 @@ for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((entr
     archived: false,
     documents: spec.documents.filter(({ role }) => ["requirements", "design", "reference"].includes(role)),
   }));
-  const governance = await Governance.among(view, new SourceTree([...owners.keys()]), blind);
+  const governance = await Governance.among(project, new SourceTree([...owners.keys()]), blind);
   const ranks = [...owners].map(([path, names]) =>
     governance.governorsOf(path).findIndex(({ spec }) => names.has(spec.name)),
   );

@@ -5,7 +5,7 @@ import { appendFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
-import { TemplateCache } from "../src/context/templates.js";
+import { TemplateCache } from "../src/project/templates.js";
 import { Tracker } from "../src/tracking/tracker.js";
 import { medians, memoryOf, percentile, printTable, type Server, scratch, startServer, timed } from "./harness.js";
 import { QUERIES, specFolder, specName, USUAL_SPECS, writeRepository } from "./project.js";

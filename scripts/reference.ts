@@ -5,11 +5,10 @@ import type { Command } from "commander";
 import * as z from "zod";
 import { ERROR_CODES } from "../src/base/errors.js";
 import { PACKAGE_ROOT } from "../src/base/installation.js";
-import { ARGUMENT_HELP } from "../src/cli/commands/tools.js";
 import { buildProgram } from "../src/cli/program.js";
-import { inputSchema } from "../src/tools/arguments.js";
 import { TOOLS } from "../src/tools/registry.js";
-import type { Tool } from "../src/tools/tool.js";
+import { inputSchema, metaOf } from "../src/tools/wrapper/arguments.js";
+import type { Tool } from "../src/tools/wrapper/tool.js";
 
 function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
   return [header, header.map(() => "---"), ...rows]
@@ -32,7 +31,7 @@ function toolSection(tool: Tool): string {
   const rows = Object.entries(properties).map(([name, { type, enum: values }]) => [
     `\`${name}\`${required.includes(name) ? " (required)" : ""}`,
     values?.map((value) => `\`${value}\``).join(", ") ?? type,
-    ARGUMENT_HELP[name] ?? "",
+    metaOf(tool, name).help ?? "",
   ]);
   const parts = [
     `### \`${tool.name}\``,

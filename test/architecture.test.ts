@@ -3,18 +3,27 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../src/base/installation.js";
+import { TOOLS } from "../src/tools/registry.js";
+import { metaOf } from "../src/tools/wrapper/arguments.js";
 
 const LAYERS = [
   "index.ts",
   "mcp",
   "cli",
+  "clients",
   "tools",
-  "context",
-  "checks",
-  "search",
+  "features",
+  "reply",
   "tracking",
+  "code",
+  "tasks",
+  "project",
+  "search",
   "layouts",
+  "model",
   "markdown",
+  "git",
+  "config",
   "workspace",
   "base",
 ];
@@ -52,9 +61,41 @@ test("only layouts/ knows a layout's folders", () => {
   ).toEqual(["layouts"]);
 });
 
-test("parsers, layouts, search, checks and tools do not touch the disk themselves", () => {
-  const touching = foldersThat(({ imports }) => imports.some((name) => /^node:(fs|child_process)/.test(name)));
-  expect(touching).toEqual(["base", "cli", "context", "tracking", "workspace"]);
+test("nothing above layouts/ imports an adapter or a task format, or tests which layout it has", () => {
+  const above = sources.filter(({ path }) => layerOf(path) < layerOf("layouts"));
+  const importing = above.filter(({ imports }) => imports.some((name) => /layouts\/(adapters|formats)\//.test(name)));
+  const testing = above.filter(({ text }) =>
+    /(layout|taskFormat\??)\.id [!=]==|kind [!=]== "(phase|change)"/.test(text),
+  );
+  expect([...importing, ...testing].map(({ path }) => path)).toEqual([]);
+});
+
+test("only these files use the disk or start programs themselves", () => {
+  const touching = sources.filter(({ imports }) => imports.some((name) => /^(node:)?(fs|child_process)\b/.test(name)));
+  expect(touching.map(({ path }) => path).sort()).toEqual([
+    "base/installation.ts",
+    "base/user-files.ts",
+    "cli/commands/doctor.ts",
+    "cli/commands/report.ts",
+    "cli/commands/sessions.ts",
+    "clients/handshake.ts",
+    "clients/json-file.ts",
+    "git/process.ts",
+    "workspace/listing.ts",
+    "workspace/paths.ts",
+    "workspace/rewrite.ts",
+    "workspace/stamp.ts",
+    "workspace/workspace.ts",
+  ]);
+});
+
+test("every argument of a tool has help", () => {
+  const helpless = TOOLS.flatMap((tool) =>
+    Object.keys(tool.input.shape)
+      .filter((name) => !metaOf(tool, name).help)
+      .map((name) => `${tool.name} ${name}`),
+  );
+  expect(helpless).toEqual([]);
 });
 
 test("docs/reference.md is what the definitions generate", () => {

@@ -18,6 +18,8 @@ export class SpecbriefError extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
+    /** The same for a person at a terminal, where the remedy differs. */
+    readonly inTerminal: string = message,
   ) {
     super(message);
   }

@@ -38,7 +38,8 @@ export function expandBraces(pattern: string): string[] | undefined {
     const group = /\{([^{}]*)\}/.exec(next);
     if (!group) done.add(next);
     else {
-      const [head, tail] = [next.slice(0, group.index), next.slice(group.index + group[0].length)];
+      const head = next.slice(0, group.index);
+      const tail = next.slice(group.index + group[0].length);
       for (const choice of (group[1] ?? "").split(",").reverse()) pending.push(head + choice.trim() + tail);
     }
     if (done.size > MAX_ALTERNATIVES || ++steps > MAX_ALTERNATIVES * 8) return undefined;
@@ -68,7 +69,10 @@ function matchesRun(
   star: string,
   matches: (unit: string, item: string) => boolean,
 ): boolean {
-  let [unit, item, starAt, starItem] = [0, 0, -1, 0];
+  let unit = 0;
+  let item = 0;
+  let starAt = -1;
+  let starItem = 0;
   while (item < items.length) {
     const current = units[unit];
     if (current === star) [starAt, starItem] = [unit++, item];
@@ -77,4 +81,10 @@ function matchesRun(
     else return false;
   }
   return units.slice(unit).every((rest) => rest === star);
+}
+
+/** `a/*.ts, b/*.{c,h}` is two patterns. */
+export function splitPatterns(text: string): string[] {
+  if (text.length > 2_000) return [text];
+  return (text.match(/(?:\{[^{}]*\}|[^,|])+/g) ?? []).map((pattern) => pattern.trim()).filter(Boolean);
 }

@@ -11,7 +11,15 @@ export const PACKAGE_ROOT: string = packageAbove(import.meta.filename);
 /** Relative to the package. */
 export const BUNDLE = "dist/specbrief.cjs";
 
-export const VERSION: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).version;
+export function readPackageFile(path: string): Buffer {
+  return readFileSync(join(PACKAGE_ROOT, path));
+}
+
+export function readPackageText(path: string): string {
+  return readFileSync(join(PACKAGE_ROOT, path), "utf8");
+}
+
+export const VERSION: string = JSON.parse(readPackageText("package.json")).version;
 
 declare const SOURCE_HASH: string | undefined;
 

@@ -42,7 +42,8 @@ export function subtractRanges(ranges: readonly LineRange[], removed: readonly L
 
 /** The index of the last of these sorted ranges to start at or before `line`, or -1. */
 export function lastStartingBy(ranges: readonly { readonly start: number }[], line: number): number {
-  let [low, high] = [0, ranges.length];
+  let low = 0;
+  let high = ranges.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((ranges[middle]?.start ?? 0) <= line) low = middle + 1;

@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { PACKAGE_ROOT } from "./installation.js";
+import { readPackageFile } from "./installation.js";
 import { characterBoundary } from "./text.js";
 import { EMPTY_HASH, extendHash, hasToken, TABLE_FILE } from "./token-table.js";
 
@@ -19,7 +17,7 @@ let vocabulary: Uint16Array | undefined;
 const kinds = new Uint8Array(0x10000);
 
 function loadVocabulary(): Uint16Array {
-  return new Uint16Array(new Uint8Array(readFileSync(join(PACKAGE_ROOT, "dist", TABLE_FILE))).buffer);
+  return new Uint16Array(new Uint8Array(readPackageFile(`dist/${TABLE_FILE}`)).buffer);
 }
 
 function classify(code: number): number {
@@ -107,7 +105,8 @@ export function estimateTokens(text: string): number {
 export function startWithin(text: string, tokens: number, characters = Number.POSITIVE_INFINITY): string {
   vocabulary ??= loadVocabulary();
   const limit = Math.floor(Math.min(text.length, characters));
-  let [end, left] = [0, tokens];
+  let end = 0;
+  let left = tokens;
   while (end < limit) {
     // A long run of letters, as in Chinese, is taken a few at a time.
     const next = characterBoundary(text, Math.min(limit, end + pieceEnd(text.slice(end, end + 4 * LONGEST_MATCH), 0)));

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import writeFileAtomic from "write-file-atomic";
@@ -23,6 +23,10 @@ export function stateFolder(): string {
 export function writePrivately(path: string, data: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(path, data, { mode: 0o600, fsync: typeof data === "string" });
+}
+
+export function readPrivately(path: string): Buffer {
+  return readFileSync(path);
 }
 
 export interface StoredFile {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { asFailure } from "../base/errors.js";
-import { ContextEngine, type Opened } from "../context/engine.js";
+import type { Opened } from "../project/engine.js";
+import { Runtime } from "../tools/wrapper/runtime.js";
 import { fail, print, printJson, progressLine, warn } from "./terminal.js";
 
 export interface CommonOptions {
@@ -29,18 +30,19 @@ export class Run {
   readonly roots: string[];
   private readonly allowed: string[];
   private readonly warned = new Set<string>();
-  private started?: ContextEngine;
+  private started?: Runtime;
 
   /** `--root` and `--allow` count on either side of the command's name. */
   constructor(command: Command) {
-    const [own, outer] = [command.opts<CommonOptions>(), command.parent?.opts<CommonOptions>() ?? {}];
+    const own = command.opts<CommonOptions>();
+    const outer = command.parent?.opts<CommonOptions>() ?? {};
     this.json = own.json ?? false;
     this.roots = [...(outer.root ?? []), ...(own.root ?? [])];
     this.allowed = [...(outer.allow ?? []), ...(own.allow ?? [])];
   }
 
-  get engine(): ContextEngine {
-    this.started ??= new ContextEngine({ roots: this.roots, allowed: this.allowed });
+  get runtime(): Runtime {
+    this.started ??= new Runtime({ roots: this.roots, allowed: this.allowed });
     return this.started;
   }
 
@@ -50,7 +52,7 @@ export class Run {
       if (!this.warned.has(message)) onWarning(message);
       this.warned.add(message);
     };
-    return this.engine.open(undefined, { warn: once, progress: this.progress.update });
+    return this.runtime.engine.open(undefined, { warn: once, progress: this.progress.update });
   }
 
   show(result: unknown, text: string): void {

@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import { causeOf, systemCode } from "../base/errors.js";
 import { VERSION } from "../base/installation.js";
+import { TOOLS } from "../tools/registry.js";
+import { writesProject } from "../tools/wrapper/tool.js";
 import { collect } from "./command.js";
 import { addCache } from "./commands/cache.js";
 import { addDigest } from "./commands/digest.js";
@@ -9,7 +11,7 @@ import { addReport } from "./commands/report.js";
 import { addSessions } from "./commands/sessions.js";
 import { addSetup } from "./commands/setup.js";
 import { addToolCommands } from "./commands/tools.js";
-import { harmless, tell } from "./terminal.js";
+import { stripControl, tell } from "./terminal.js";
 
 const EXAMPLES = `
 Examples:
@@ -27,19 +29,21 @@ export function buildProgram(): Command {
     .version(VERSION)
     .option("--root <dir>", "the project; repeat it for several", collect)
     .option("--allow <dir>", "a folder outside the project that links may lead to", collect)
-    .option("--read-only", "serve without update_task")
+    .option(
+      "--read-only",
+      `serve without ${TOOLS.filter(writesProject)
+        .map(({ name }) => name)
+        .join(", ")}`,
+    )
     .option("--tools <a,b>", "serve only these tools")
     .option("--structured", "send typed results as structuredContent too")
     .addHelpText("after", EXAMPLES)
     .enablePositionalOptions()
     .showHelpAfterError("Add --help for usage and examples.")
-    .configureOutput({ outputError: (text, write) => write(harmless(text)) })
+    .configureOutput({ outputError: (text, write) => write(stripControl(text)) })
     .exitOverride();
   for (const add of [addToolCommands, addDigest, addReport, addSessions, addSetup, addDoctor, addCache]) add(program);
-  return program.hook("preSubcommand", (_, command) => {
-    if (program.opts().readOnly && command.name() === "update")
-      program.error("error: update cannot run under --read-only");
-  });
+  return program;
 }
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {

@@ -12,7 +12,7 @@ const WIDE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\u3000-\u303f\u30fb\u30fc\uff01-\uff60]/u;
 
 /** A document could otherwise move the cursor, retitle the window or reorder what is shown. */
-export function harmless(text: string): string {
+export function stripControl(text: string): string {
   return text.replace(CONTROL, "\uFFFD");
 }
 
@@ -22,7 +22,7 @@ export function printStyled(text: string): void {
 }
 
 export function print(text: string): void {
-  printStyled(harmless(text));
+  printStyled(stripControl(text));
 }
 
 export function printJson(value: unknown): void {
@@ -35,7 +35,7 @@ export function printJson(value: unknown): void {
 }
 
 export function tell(text: string): void {
-  process.stderr.write(`${harmless(text)}\n`);
+  process.stderr.write(`${stripControl(text)}\n`);
 }
 
 export function warn(message: string): void {
@@ -52,7 +52,8 @@ const PROGRESS_AFTER_MS = 400;
 
 /** A line on stderr that counts while indexing takes long, and is wiped afterwards. */
 export function progressLine(): { update(done: number, total: number): void; clear(): void } {
-  let [due, shown] = [Date.now() + PROGRESS_AFTER_MS, ""];
+  let due = Date.now() + PROGRESS_AFTER_MS;
+  let shown = "";
   return {
     update(done, total) {
       if (!process.stderr.isTTY || Date.now() < due) return;

@@ -1,29 +1,33 @@
-import { getOrAdd, present, unique } from "../base/collections.js";
+import { groupBy, present, unique } from "../base/collections.js";
 import { causeOf } from "../base/errors.js";
-import { CONFIG_FILE, type Config, defaultConfig, parseConfig } from "../workspace/config.js";
-import type { Git } from "../workspace/git.js";
+import { CONFIG_FILE, type Config, defaultConfig, parseConfig } from "../config/config.js";
+import type { Git } from "../git/repository.js";
+import type { DocumentRef, Role } from "../model/documents.js";
+import type { Guide } from "../model/guide.js";
+import type { LayoutInstance, LayoutScan } from "../model/layout.js";
+import { type Named, type Scope, type Spec, type SpecSource, scopeOf, specOf } from "../model/spec.js";
 import type { Problem } from "../workspace/listing.js";
 import { foldersAbove, joinPath, withoutExtension } from "../workspace/paths.js";
 import type { Folder, Scan } from "../workspace/scan.js";
 import { configuredSpecs, configuredSteering } from "./adapters/configured.js";
-import type { Contents, DocumentRef, Home, Role, Spec } from "./model.js";
+import { DEFAULT_CONVENTIONS } from "./default-conventions.js";
 import { FALLBACK_LAYOUT, LAYOUTS } from "./registry.js";
 
 const PACKAGE_DEPTH = 3;
-const STEERING_ORDER: readonly Role[] = ["product", "tech", "structure", "charter", "steering"];
+const STEERING_ORDER: readonly Role[] = ["product", "tech", "structure", "constitution", "steering"];
 
 /** What a project holds, by names and paths alone. */
 export interface Inventory {
   readonly config: Config;
-  readonly homes: readonly Home[];
-  /** Active specs first. */
+  readonly layouts: readonly LayoutInstance[];
+  /** Specs, and task lists that have none. Active ones come first. */
+  readonly scopes: readonly Scope[];
+  readonly scopesByName: ReadonlyMap<string, Scope>;
   readonly specs: readonly Spec[];
-  readonly specsByName: ReadonlyMap<string, Spec>;
-  readonly steering: readonly DocumentRef[];
-  readonly loose: readonly DocumentRef[];
+  readonly guides: readonly Guide[];
   readonly documents: readonly DocumentRef[];
   readonly documentsByPath: ReadonlyMap<string, DocumentRef>;
-  readonly owners: ReadonlyMap<DocumentRef, Spec>;
+  readonly owners: ReadonlyMap<DocumentRef, Scope>;
   readonly folders: readonly string[];
   readonly problems: readonly Problem[];
 }
@@ -61,84 +65,115 @@ async function findPackages(scan: Scan, git: Git | undefined): Promise<Folder[]>
   }
 }
 
-function findHomes(scan: Scan, bases: readonly Folder[], config: Config): Home[] {
-  const homes = bases.flatMap((base) =>
-    LAYOUTS.filter((layout) => layout.detect(base)).map((layout): Home => {
+interface Scanned {
+  readonly layout: LayoutInstance;
+  readonly found: LayoutScan;
+}
+
+function scanned(id: string, base: string, folders: readonly string[], found: LayoutScan): Scanned {
+  const { loose = [], templates = {} } = found;
+  const conventions = { ...DEFAULT_CONVENTIONS, ...found.conventions };
+  return { layout: { id, base, folders, loose, templates, conventions }, found };
+}
+
+function scanLayouts(scan: Scan, bases: readonly Folder[], config: Config): Scanned[] {
+  const known = bases.flatMap((base) =>
+    LAYOUTS.filter((layout) => layout.detect(base)).map((layout) => {
       const folders = layout.markers.map((marker) => base.folder(marker)?.path ?? joinPath(base.path, marker));
-      return { ...layout.scan(base), layout: layout.id, base: base.path, folders };
+      return scanned(layout.id, base.path, folders, layout.scan(base));
     }),
   );
-  const configured = (paths: readonly string[], read: (folder: Folder) => Contents): Home[] =>
-    present(paths.map((path) => scan.configuredFolder(path))).map((folder) => ({
-      ...read(folder),
-      layout: CONFIG_FILE,
-      base: "",
-      folders: [folder.path],
-    }));
+  const configured = (paths: readonly string[], read: (folder: Folder) => LayoutScan): Scanned[] =>
+    present(paths.map((path) => scan.configuredFolder(path))).map((folder) =>
+      scanned(CONFIG_FILE, "", [folder.path], read(folder)),
+    );
   return [
-    ...homes.filter(({ layout }) => layout !== FALLBACK_LAYOUT.id),
+    ...known.filter(({ layout }) => layout.id !== FALLBACK_LAYOUT.id),
     ...configured(config.steeringDirs, configuredSteering),
     ...configured(config.specDirs, configuredSpecs),
-    ...homes.filter(({ layout }) => layout === FALLBACK_LAYOUT.id),
+    ...known.filter(({ layout }) => layout.id === FALLBACK_LAYOUT.id),
   ];
+}
+
+function toScope(source: SpecSource | Named, name: string, layout: LayoutInstance): Scope {
+  const { path, archived } = source;
+  const documents = source.documents.filter((ref) => ref.taskFormat);
+  const taskList = { name, path, archived, documents, layout, spec: undefined as Spec | undefined };
+  if ("kind" in source) taskList.spec = { ...source, name, layout, taskList };
+  return scopeOf(taskList);
+}
+
+/** Where two would have one name, the active one has it, and the other is named by its path. */
+function byName(sources: readonly { source: Named; layout: LayoutInstance }[]): Map<string, Scope> {
+  const scopes = new Map<string, Scope>();
+  const activeFirst = sources.toSorted(
+    (a, b) => Number(a.source.archived ?? false) - Number(b.source.archived ?? false),
+  );
+  for (const { source, layout } of activeFirst) {
+    const { path, documents } = source;
+    const folder = documents[0]?.path === path ? withoutExtension(path) : path;
+    const name = [joinPath(layout.base, source.name), folder, path].find((each) => !scopes.has(each));
+    if (name !== undefined) scopes.set(name, toScope(source, name, layout));
+  }
+  return scopes;
 }
 
 /** `searchPackages` allows a look below the root where the root itself holds no layout. */
 export async function takeInventory(scan: Scan, git: Git | undefined, searchPackages: boolean): Promise<Inventory> {
   const config = readConfig(scan);
   const bases = holdsLayout(scan.root) ? [scan.root] : searchPackages ? await findPackages(scan, git) : [];
-  const homes = findHomes(scan, bases, config);
+  const all = scanLayouts(scan, bases, config);
 
+  // A document belongs to the first layout that claims it.
   const documentsByPath = new Map<string, DocumentRef>();
-  const claim = (refs: readonly DocumentRef[] = []): DocumentRef[] =>
-    refs.filter((ref) => !documentsByPath.has(ref.path) && documentsByPath.set(ref.path, ref));
-  const [found, steering, loose] = [[] as Spec[][], [] as DocumentRef[][], [] as DocumentRef[][]];
-  for (const home of homes) {
-    const unclaimed = home.specs.filter(({ documents }) => !documents.some(({ path }) => documentsByPath.has(path)));
-    found.push(
-      unclaimed.map((spec) => ({
-        ...spec,
-        documents: claim(spec.documents),
-        home,
-        name: joinPath(home.base, spec.name),
-      })),
+  const claim = (ref: DocumentRef): boolean => !documentsByPath.has(ref.path) && !!documentsByPath.set(ref.path, ref);
+  const sources: { source: Named; layout: LayoutInstance }[] = [];
+  const guides: Guide[] = [];
+  for (const { layout, found } of all) {
+    const unclaimed = [...found.specs, ...(found.taskLists ?? [])].filter(
+      ({ documents }) => !documents.some(({ path }) => documentsByPath.has(path)),
     );
-    steering.push(claim(home.steering));
-    loose.push(claim(home.loose));
+    for (const source of unclaimed)
+      sources.push({ source: { ...source, documents: source.documents.filter(claim) }, layout });
+    for (const guide of found.guides ?? []) if (claim(guide.ref)) guides.push({ ...guide, layout });
+    for (const ref of layout.loose) claim(ref);
   }
 
-  const specsByName = new Map<string, Spec>();
-  for (const spec of found.flat().sort((a, b) => Number(a.archived ?? false) - Number(b.archived ?? false))) {
-    const folder = spec.documents[0]?.path === spec.path ? withoutExtension(spec.path) : spec.path;
-    const name = [spec.name, folder, spec.path].find((each) => !specsByName.has(each));
-    if (name !== undefined) specsByName.set(name, { ...spec, name });
-  }
-  const specs = [...specsByName.values()];
+  const scopesByName = byName(sources);
+  const scopes = [...scopesByName.values()];
+  const layouts = all.map(({ layout }) => layout);
   scan.finish();
   return {
     config,
-    homes,
-    specs,
-    specsByName,
-    steering: steering.flat().sort((a, b) => STEERING_ORDER.indexOf(a.role) - STEERING_ORDER.indexOf(b.role)),
-    loose: loose.flat(),
+    layouts,
+    scopes,
+    scopesByName,
+    specs: present(scopes.map(specOf)),
+    guides: guides.sort((a, b) => STEERING_ORDER.indexOf(a.ref.role) - STEERING_ORDER.indexOf(b.ref.role)),
     documents: [...documentsByPath.values()],
     documentsByPath,
-    owners: new Map(specs.flatMap((spec) => spec.documents.map((ref) => [ref, spec]))),
-    folders: unique(homes.flatMap((home) => home.folders)),
+    owners: new Map(scopes.flatMap((scope) => scope.documents.map((ref) => [ref, scope]))),
+    folders: unique(layouts.flatMap(({ folders }) => folders)),
     problems: scan.problems,
   };
 }
 
+/** The spec that a document belongs to. */
+export function specHolding({ owners }: Inventory, ref: DocumentRef): Spec | undefined {
+  const owner = owners.get(ref);
+  return owner && specOf(owner);
+}
+
+export function active<T extends Scope>(scopes: readonly T[]): T[] {
+  return scopes.filter(({ archived }) => !archived);
+}
+
 /** Sorts a scan's folders by the spec that each lies in. The key `undefined` has those that all specs share. */
-export function foldersBySpec(scan: Scan, { specs }: Inventory): Map<Spec | undefined, string[]> {
-  const byPath = new Map(specs.filter((spec) => spec.listed !== false).map((spec) => [spec.path, spec]));
-  const groups = new Map<Spec | undefined, string[]>();
-  for (const path of scan.listedFolders) {
-    const owner = [path, ...foldersAbove(path)].map((folder) => byPath.get(folder)).find(Boolean);
-    getOrAdd(groups, owner, () => []).push(path);
-  }
-  return groups;
+export function foldersBySpec(scan: Scan, { specs }: Inventory): Map<Scope | undefined, string[]> {
+  const byPath = new Map(specs.map((spec) => [spec.path, spec]));
+  return groupBy(scan.listedFolders, (path) =>
+    [path, ...foldersAbove(path)].map((folder) => byPath.get(folder)).find(Boolean),
+  );
 }
 
 /** The spec folders that git can be asked about. */

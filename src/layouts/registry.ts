@@ -1,11 +1,11 @@
+import type { Layout } from "../model/layout.js";
 import { backlog } from "./adapters/backlog.js";
 import { flat } from "./adapters/flat.js";
-import { gsd } from "./adapters/gsd.js";
+import { gsd } from "./adapters/gsd/index.js";
 import { kiro } from "./adapters/kiro.js";
 import { openSpec } from "./adapters/openspec.js";
 import { specKit } from "./adapters/spec-kit.js";
 import { specWorkflow } from "./adapters/spec-workflow.js";
-import type { Layout } from "./model.js";
 
 /** Where two layouts claim a document or a name, the earlier one has it. */
 export const LAYOUTS: readonly Layout[] = [specWorkflow, kiro, specKit, gsd, openSpec, backlog, flat];

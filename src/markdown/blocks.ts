@@ -32,7 +32,8 @@ export function closesFence(line: string, opening: string): boolean {
 export function scanBlocks(lines: readonly string[], frontMatter: LineRange | undefined): Block[] {
   const blocks: { kind: BlockKind; start: number; end: number }[] = [];
   if (frontMatter) blocks.push({ kind: "front matter", ...frontMatter });
-  let [itemIndent, inTasks] = [0, false];
+  let itemIndent = 0;
+  let inTasks = false;
 
   for (let index = frontMatter?.end ?? 0; index < lines.length; index++) {
     const line = lines[index] ?? "";

@@ -30,7 +30,8 @@ const isBare = (block: Block): boolean => block.kind === "heading" || block.kind
 function runsOf(document: MarkdownDocument): Block[][] {
   const starts = new Set(document.sections.map((section) => section.start));
   const runs: Block[][] = [];
-  let [hasContent, ended] = [true, true];
+  let hasContent = true;
+  let ended = true;
   for (const block of document.blocks) {
     if (hasContent && block.kind !== "rule" && (ended || starts.has(block.start))) {
       runs.push([]);

@@ -16,7 +16,8 @@ export function fenceFrame(document: MarkdownDocument, { start, end }: LineRange
     const marker = block?.kind === "fence" ? fenceOpening(document.line(block.start)) : undefined;
     return block && marker ? { marker, start: block.start } : undefined;
   };
-  const [first, last] = [openingAt(start), openingAt(end)];
+  const first = openingAt(start);
+  const last = openingAt(end);
   const isOpen = last && (last.start === end || !closesFence(document.line(end), last.marker));
   return {
     before: first && first.start < start ? `${document.line(first.start).trim().slice(0, MAX_FRAME)}\n` : "",

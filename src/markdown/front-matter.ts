@@ -8,6 +8,8 @@ export interface FrontMatter {
   readonly fields: Fields;
   /** Why it could not be read as YAML. The fields then hold what could be read line by line. */
   readonly problem?: string;
+  /** Where the problem is, counted from the opening line. */
+  readonly line?: number;
   /** True where no field could be read. */
   readonly refused?: boolean;
 }
@@ -53,7 +55,8 @@ export function parseFrontMatter(lines: readonly string[]): FrontMatter {
     return { fields };
   } catch (error) {
     const problem = clip(error instanceof Error ? (error.message.split("\n")[0] ?? "") : "", 120).replace(/:$/, "");
-    return { fields: readLoosely(inner), problem };
+    const { mark } = error as { mark?: { line: number } };
+    return { fields: readLoosely(inner), problem, line: mark && mark.line + 1 };
   }
 }
 

@@ -6,8 +6,8 @@ import {
   McpError,
 } from "@modelcontextprotocol/sdk/types.js";
 import { clip } from "../base/text.js";
-import { missingRole } from "../context/next.js";
-import { matchSpecs } from "../layouts/names.js";
+import { missingRole } from "../model/spec.js";
+import { matchScopes } from "../project/names.js";
 import { getPhaseContext } from "../tools/get-phase-context.js";
 import { getTask } from "../tools/get-task.js";
 import { kindOfUri, namesOf } from "./resources.js";
@@ -28,8 +28,8 @@ const PROMPTS: readonly Prompt[] = [
     description: "Do the next task, from its brief",
     needsSpec: false,
     async write(session, spec) {
-      const brief = await session.text(getTask, { task_id: spec ? `${spec}#next` : "next" });
-      if (/^No (?:open task|task can start)/.test(brief)) return brief;
+      const { text: brief, result } = await session.reply(getTask, { task_id: spec ? `${spec}#next` : "next" });
+      if (result.id === undefined) return brief;
       return `Do the task below. Mark it in progress, meet each of its criteria, check your work, then mark it done.\n\n${brief}`;
     },
   },
@@ -38,19 +38,19 @@ const PROMPTS: readonly Prompt[] = [
     description: "Pick up where work stands",
     needsSpec: false,
     write: async (session, spec) =>
-      `This is where work stands. Carry on from here.\n\n${await session.text(getPhaseContext, { phase: "resume", specName: spec })}`,
+      `This is where work stands. Carry on from here.\n\n${(await session.reply(getPhaseContext, { phase: "resume", specName: spec })).text}`,
   },
   {
     name: "write-next-document",
     description: "Write the requirements, design or tasks that a spec lacks",
     needsSpec: true,
     async write(session, name = "") {
-      const view = await session.view();
-      const [spec] = view ? matchSpecs(view.inventory, name) : [];
+      const project = await session.project();
+      const [spec] = project ? matchScopes(project.inventory, name) : [];
       const phase = spec ? missingRole(spec) : "requirements";
       if (!phase)
         return `${spec?.name} has its requirements, design and tasks. Its next task is get_task task_id=${spec?.name}#next.`;
-      const context = await session.text(getPhaseContext, { phase, specName: name });
+      const { text: context } = await session.reply(getPhaseContext, { phase, specName: name });
       return `Write the ${phase} of ${spec?.name ?? name} from the context below. Ask about what it leaves open rather than guess.\n\n${context}`;
     },
   },
@@ -89,7 +89,7 @@ export function servePrompts(session: Session): void {
   server.setRequestHandler(CompleteRequestSchema, async ({ params: { ref, argument } }) => {
     const kind = ref.type === "ref/prompt" ? "spec" : kindOfUri(ref.uri);
     const typed = argument.value.toLowerCase();
-    const names = (kind ? namesOf(await session.view(), kind) : []).filter((name) =>
+    const names = (kind ? namesOf(await session.project(), kind) : []).filter((name) =>
       name.toLowerCase().includes(typed),
     );
     names.sort((a, b) => Number(b.toLowerCase().startsWith(typed)) - Number(a.toLowerCase().startsWith(typed)));

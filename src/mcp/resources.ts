@@ -9,10 +9,11 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { asFailure } from "../base/errors.js";
 import { clip } from "../base/text.js";
-import { Pager } from "../context/reply/cursor.js";
-import type { View } from "../context/view.js";
-import { TEMPLATES } from "../layouts/model.js";
-import { findSpec } from "../layouts/names.js";
+import { TEMPLATES } from "../model/documents.js";
+import { inheritedBy } from "../model/spec.js";
+import { findScope } from "../project/names.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { Pager } from "../reply/cursor.js";
 import { getSpec } from "../tools/get-spec.js";
 import { getTemplateContext } from "../tools/get-template-context.js";
 import { baseName, isWithin, withoutExtension } from "../workspace/paths.js";
@@ -51,29 +52,29 @@ function parseUri(uri: string): { kind: ResourceKind; name: string } {
 }
 
 /** Steering paths by name: the file's own, or its path where two share one. */
-function steeringPaths(view: View | undefined): Map<string, string> {
+function steeringPaths(project: ProjectSnapshot | undefined): Map<string, string> {
   const paths = new Map<string, string>();
-  for (const { path } of view?.inventory.steering ?? []) {
+  for (const {
+    ref: { path },
+  } of project?.inventory.guides ?? []) {
     const name = withoutExtension(baseName(path));
     paths.set(paths.has(name) ? path : name, path);
   }
   return paths;
 }
 
-export function namesOf(view: View | undefined, kind: ResourceKind): string[] {
+export function namesOf(project: ProjectSnapshot | undefined, kind: ResourceKind): string[] {
   if (kind === "template") return [...TEMPLATES];
-  if (kind === "steering") return [...steeringPaths(view).keys()];
-  return (view?.inventory.specs ?? [])
-    .filter((spec) => spec.listed !== false && !spec.archived)
-    .map(({ name }) => name);
+  if (kind === "steering") return [...steeringPaths(project).keys()];
+  return (project?.inventory.specs ?? []).filter((spec) => !spec.archived).map(({ name }) => name);
 }
 
-function steeringPath(view: View | undefined, name: string): string {
-  const path = steeringPaths(view).get(name);
+function steeringPath(project: ProjectSnapshot | undefined, name: string): string {
+  const path = steeringPaths(project).get(name);
   if (path) return path;
   throw new McpError(
     RESOURCE_NOT_FOUND,
-    `NOT_FOUND: No steering is called "${clip(name, 80)}". There is: ${namesOf(view, "steering").join(", ") || "none"}.`,
+    `NOT_FOUND: No steering is called "${clip(name, 80)}". There is: ${namesOf(project, "steering").join(", ") || "none"}.`,
   );
 }
 
@@ -88,12 +89,12 @@ function asProtocolError<T>(action: () => T): T {
 }
 
 /** Tells whether a change to a path bears on a resource. */
-function concernOf(view: View, uri: string): (path: string) => boolean {
+function concernOf(project: ProjectSnapshot, uri: string): (path: string) => boolean {
   const { kind, name } = parseUri(uri);
   if (kind === "template") return (path) => /templates\//i.test(path);
-  const spec = kind === "spec" ? findSpec(view.inventory, name) : undefined;
-  const outside = (spec?.charter?.(view.read).excerpts ?? []).map(({ document }) => document.path);
-  const paths = spec ? [spec.path, ...outside] : [steeringPath(view, name)];
+  const spec = kind === "spec" ? findScope(project.inventory, name) : undefined;
+  const outside = ((spec && inheritedBy(spec, project.read)?.excerpts) ?? []).map(({ document }) => document.path);
+  const paths = spec ? [spec.path, ...outside] : [steeringPath(project, name)];
   return (path) => paths.some((own) => isWithin(own, path) || isWithin(path, own));
 }
 
@@ -110,9 +111,9 @@ export function serveResources(session: Session): void {
 
   let hasListed = false;
   server.setRequestHandler(ListResourcesRequestSchema, async ({ params }) => {
-    const view = await session.view();
+    const project = await session.project();
     const all = (Object.keys(KINDS) as ResourceKind[]).flatMap((kind) =>
-      namesOf(view, kind).map((name) => ({ uri: uriOf(kind, name), name: `${kind}: ${name}`, mimeType })),
+      namesOf(project, kind).map((name) => ({ uri: uriOf(kind, name), name: `${kind}: ${name}`, mimeType })),
     );
     const pager = asProtocolError(() => new Pager(all, ({ uri }) => uri, params?.cursor));
     hasListed = true;
@@ -121,23 +122,23 @@ export function serveResources(session: Session): void {
 
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
     const { kind, name } = parseUri(uri);
-    const target = kind === "steering" ? steeringPath(await session.view(), name) : name;
-    const text = await (kind === "template"
-      ? session.text(getTemplateContext, { template: name })
-      : session.text(getSpec, { name: target }));
+    const target = kind === "steering" ? steeringPath(await session.project(), name) : name;
+    const { text } = await (kind === "template"
+      ? session.reply(getTemplateContext, { template: name })
+      : session.reply(getSpec, { name: target }));
     return { contents: [{ uri, mimeType, text }] };
   });
 
   const subscriptions = new Map<string, { root: string; concerns: (path: string) => boolean }>();
   server.setRequestHandler(SubscribeRequestSchema, async ({ params: { uri } }) => {
-    const view = await session.view();
-    if (!view)
+    const project = await session.project();
+    if (!project)
       throw new McpError(
         ErrorCode.InvalidParams,
         "NO_PROJECT: There is no project to watch. Start the server with --root DIR.",
       );
-    subscriptions.set(uri, { root: view.workspace.root, concerns: asProtocolError(() => concernOf(view, uri)) });
-    await (await session.engine()).watch(view);
+    subscriptions.set(uri, { root: project.workspace.root, concerns: asProtocolError(() => concernOf(project, uri)) });
+    await (await session.runtime()).engine.watch(project);
     return {};
   });
   server.setRequestHandler(UnsubscribeRequestSchema, ({ params: { uri } }) => {
@@ -147,7 +148,8 @@ export function serveResources(session: Session): void {
 
   // One save raises several events, so notifications wait a moment and go out once.
   const due = new Set<string>();
-  let [listChanged, isDue] = [false, false];
+  let listChanged = false;
+  let isDue = false;
   const flush = (): void => {
     const sent = [...due].filter((uri) => subscriptions.has(uri)).map((uri) => server.sendResourceUpdated({ uri }));
     if (listChanged) sent.push(server.sendResourceListChanged());

@@ -5,7 +5,7 @@ import { LIMITS } from "../base/limits.js";
 import type { ServerFlags } from "../base/server-flags.js";
 import { clip, nearest } from "../base/text.js";
 import { GUIDANCE, TOOLS } from "../tools/registry.js";
-import type { Tool } from "../tools/tool.js";
+import { type Tool, writesProject } from "../tools/wrapper/tool.js";
 import { servePrompts } from "./prompts.js";
 import { serveResources } from "./resources.js";
 import { log, Session } from "./session.js";
@@ -20,7 +20,7 @@ function offeredTools({ tools, readOnly }: ServerFlags): Tool[] {
     log(`--tools: no tool is called "${name}". Nearest: ${nearest(name, names, 3).join(", ")}.`);
     process.exit(2);
   }
-  return TOOLS.filter(({ name, changes }) => (tools?.includes(name) ?? true) && !(readOnly && changes === "project"));
+  return TOOLS.filter((tool) => (tools?.includes(tool.name) ?? true) && !(readOnly && writesProject(tool)));
 }
 
 function instructionsFor(offered: readonly Tool[]): string {
@@ -56,7 +56,8 @@ export async function serve(flags: ServerFlags): Promise<void> {
     { capabilities, instructions: instructionsFor(offered) },
   );
   server.onerror = (error) => log(clip(causeOf(error).replace(/\s+/g, " "), 200));
-  const [session, transport] = [new Session(server, flags), new Stdio()];
+  const session = new Session(server, flags);
+  const transport = new Stdio();
   serveTools(session, offered, flags.structured);
   serveResources(session);
   servePrompts(session);

@@ -3,11 +3,11 @@ import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { ErrorCode, McpError, RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { asFailure, causeOf } from "../base/errors.js";
 import type { ServerFlags } from "../base/server-flags.js";
-import type { ContextEngine } from "../context/engine.js";
-import type { ProjectChange } from "../context/project.js";
-import type { View } from "../context/view.js";
-import { type InvokeOptions, invoke, type Outcome } from "../tools/invoke.js";
-import type { Tool } from "../tools/tool.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import type { ProjectChange } from "../project/state.js";
+import { type InvokeOptions, invoke, type Outcome, type Success } from "../tools/wrapper/invoke.js";
+import type { Runtime } from "../tools/wrapper/runtime.js";
+import type { Tool } from "../tools/wrapper/tool.js";
 
 const ROOTS_TIMEOUT_MS = 2_000;
 
@@ -18,8 +18,8 @@ export function log(message: string): void {
 /** One client's use of the engine, which is only loaded once a request needs it. */
 export class Session {
   onChange: (change: ProjectChange) => void = () => undefined;
-  private loading?: Promise<ContextEngine>;
-  private loaded?: ContextEngine;
+  private loading?: Promise<Runtime>;
+  private loaded?: Runtime;
   private roots?: Promise<string[]>;
 
   constructor(
@@ -31,13 +31,13 @@ export class Session {
     });
   }
 
-  engine(): Promise<ContextEngine> {
-    this.loading ??= Promise.all([import("../context/engine.js"), import("node:v8")]).then(
-      ([{ ContextEngine }, v8]) => {
+  runtime(): Promise<Runtime> {
+    this.loading ??= Promise.all([import("../tools/wrapper/runtime.js"), import("node:v8")]).then(
+      ([{ Runtime }, v8]) => {
         // A burst of indexing would otherwise grow the young heap by some 30 MB, which the process then keeps.
         v8.setFlagsFromString("--semi-space-growth-factor=1");
         const clientRoots = (): Promise<string[]> => (this.roots ??= this.askForRoots());
-        this.loaded = new ContextEngine({
+        this.loaded = new Runtime({
           ...this.flags,
           serving: true,
           clientRoots,
@@ -51,13 +51,13 @@ export class Session {
   }
 
   async call(tool: Tool, args: Record<string, unknown>, options?: InvokeOptions): Promise<Outcome> {
-    return invoke(await this.engine(), tool, args, options);
+    return invoke(await this.runtime(), tool, args, options);
   }
 
   /** A tool's reply, for a resource or a prompt. These have no error results, so a failure is a protocol error. */
-  async text(tool: Tool, args: Record<string, unknown>): Promise<string> {
+  async reply(tool: Tool, args: Record<string, unknown>): Promise<Success> {
     const outcome = await this.call(tool, args);
-    if (outcome.ok) return outcome.text;
+    if (outcome.ok) return outcome;
     throw new McpError(
       outcome.code === "IO_ERROR" || outcome.code === "TIMEOUT" ? ErrorCode.InternalError : ErrorCode.InvalidParams,
       outcome.text,
@@ -65,9 +65,10 @@ export class Session {
   }
 
   /** Undefined where there is no project. */
-  async view(): Promise<View | undefined> {
+  async project(): Promise<ProjectSnapshot | undefined> {
     try {
-      return (await (await this.engine()).open(undefined, { warn: () => undefined, progress: () => undefined })).view;
+      return (await (await this.runtime()).engine.open(undefined, { warn: () => undefined, progress: () => undefined }))
+        .project;
     } catch (error) {
       const { code, message } = asFailure(error);
       if (code === "NO_PROJECT") return undefined;

@@ -1,15 +1,19 @@
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { clip, nearest } from "../base/text.js";
-import { inputSchema } from "../tools/arguments.js";
 import { TOOLS } from "../tools/registry.js";
-import type { Tool } from "../tools/tool.js";
+import { inputSchema } from "../tools/wrapper/arguments.js";
+import type { Tool } from "../tools/wrapper/tool.js";
 import type { Session } from "./session.js";
 
 const PROGRESS_EVERY_MS = 200;
 
 function definitionOf(tool: Tool, structured: boolean): object {
-  const annotations = tool.changes ? { destructiveHint: false, idempotentHint: true } : { readOnlyHint: true };
+  const { effects } = tool;
+  const annotations =
+    effects.changes === "nothing"
+      ? { readOnlyHint: true }
+      : { destructiveHint: effects.destructive, idempotentHint: effects.idempotent };
   const definition = { name: tool.name, description: tool.description, inputSchema: inputSchema(tool), annotations };
   if (!structured) return definition;
   const { $schema, ...outputSchema } = z.toJSONSchema(tool.result.extend({ warnings: z.array(z.string()).optional() }));
@@ -42,7 +46,9 @@ export function serveTools(session: Session, offered: readonly Tool[], structure
     const tool = offered.find(({ name }) => name === params.name);
     if (!tool) return refusal(params.name, offered);
     const progressToken = params._meta?.progressToken;
-    let [reportedAt, reported, isOpen] = [0, 0, true];
+    let reportedAt = 0;
+    let reported = 0;
+    let isOpen = true;
     const progress = (done: number, total: number): void => {
       // Progress may only rise, and must stop with the reply although indexing can go on.
       if (progressToken === undefined || !isOpen || done <= reported || Date.now() - reportedAt < PROGRESS_EVERY_MS)

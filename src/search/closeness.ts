@@ -1,5 +1,5 @@
 import { getOrAdd } from "../base/collections.js";
-import type { TermTable } from "./scan.js";
+import type { TermTable } from "./matches.js";
 import { COMPOUND, FIELD_SHIFT, FIELD_WEIGHTS, Field, WORD_MASK } from "./token.js";
 
 export interface Closeness {

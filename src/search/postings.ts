@@ -24,7 +24,9 @@ export function invert(tokens: Uint32Array, partEnds: readonly number[]): Postin
   }
   keys.sort();
 
-  const [words, ends, entries] = [[] as number[], [] as number[], [] as number[]];
+  const words: number[] = [];
+  const ends: number[] = [];
+  const entries: number[] = [];
   let count = 0;
   for (let at = 0; at < keys.length; at++) {
     const place = Math.floor((keys[at] as number) / FIELD_WEIGHTS.length);

@@ -75,7 +75,8 @@ export function relevanceOf(units: readonly Terms[], topic: Terms): number[] {
     const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * lengthOf(terms)) / meanLength);
     let score = 0;
     for (const term of shared[index] ?? []) {
-      const [count, held] = [terms.get(term) ?? 0, holders.get(term) ?? 0];
+      const count = terms.get(term) ?? 0;
+      const held = holders.get(term) ?? 0;
       const rarity = Math.log(1 + (units.length - held + 0.5) / (held + 0.5));
       score += ((topic.get(term) ?? 0) * rarity * count * (SATURATION + 1)) / (count + damping);
     }

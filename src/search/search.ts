@@ -1,9 +1,9 @@
 import { sum } from "../base/collections.js";
 import type { LineRange } from "../base/ranges.js";
-import type { DocumentRef, Role } from "../layouts/model.js";
+import type { DocumentRef, Role } from "../model/documents.js";
 import { closenessOf, holdsPhrase, resemble, termsByLine, wordBag } from "./closeness.js";
+import { countUses, type Matches, scanSegments, type TermTable, termTable } from "./matches.js";
 import { loosen, parseQuery, type Query } from "./query.js";
-import { countUses, type Matches, scanSegments, type TermTable, termTable } from "./scan.js";
 import { PASSAGE_FIELDS, passageRange, passageTokens, type Segment } from "./segment.js";
 import { suggest } from "./suggest.js";
 import { worthOf } from "./tokenizer.js";
@@ -118,7 +118,8 @@ function bestByFrequency(
     (matches.segments[a.match] ?? 0) - (matches.segments[b.match] ?? 0) ||
     (matches.passages[a.match] ?? 0) - (matches.passages[b.match] ?? 0);
   const meanLength = matches.totalLength / matches.passageCount || 1;
-  let [best, floor] = [[] as Candidate[], 0];
+  let best: Candidate[] = [];
+  let floor = 0;
   for (let match = 0; match < matches.segments.length; match++) {
     const at = matches.segments[match] as number;
     const passage = matches.passages[match] as number;

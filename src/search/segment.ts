@@ -1,9 +1,8 @@
 import { sum } from "../base/collections.js";
 import type { LineRange } from "../base/ranges.js";
-import type { DocumentRef } from "../layouts/model.js";
-import type { Facet } from "../layouts/project-view.js";
 import { CHUNK_CHARACTERS, type Chunk, chunkDocument } from "../markdown/chunker.js";
 import type { MarkdownDocument } from "../markdown/document.js";
+import type { DocumentRef, Extractor } from "../model/documents.js";
 import { withoutExtension } from "../workspace/paths.js";
 import { invert, type Postings } from "./postings.js";
 import { FIELD_SHIFT, Field } from "./token.js";
@@ -27,7 +26,7 @@ export interface Segment {
   readonly postings: Postings;
 }
 
-export function segmentFacet(vocabulary: Vocabulary): Facet<Segment> {
+export function segmentExtractor(vocabulary: Vocabulary): Extractor<Segment> {
   return { name: "segment", compute: (document, ref) => buildSegment(vocabulary, document, ref) };
 }
 
@@ -85,7 +84,8 @@ function buildSegment(vocabulary: Vocabulary, document: MarkdownDocument, ref: D
   add(`${withoutExtension(ref.path).split("/").slice(-3).join(" ")} ${document.title?.title ?? ""}`, Field.context);
   const nameLength = count;
   for (const chunks of passagesOf(document)) {
-    const [first, last] = [chunks[0], chunks.at(-1)];
+    const first = chunks[0];
+    const last = chunks.at(-1);
     if (!first || !last) continue;
     add(`${first.trail.map((title) => title.slice(0, 200)).join(" ")} ${first.overlap}`, Field.context);
     const bodyStart = count;

@@ -35,7 +35,8 @@ export class Vocabulary {
   /** The ids of all forms of a word. */
   formsOf(word: string): number[] {
     const stem = stemOf(word);
-    const [own, forms] = [this.ids.get(stem), this.byStem.get(stem) ?? []];
+    const own = this.ids.get(stem);
+    const forms = this.byStem.get(stem) ?? [];
     return own !== undefined && this.stems[own] === "" ? [own, ...forms] : forms;
   }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { present, unique } from "../base/collections.js";
 import { clip, compact, listSome } from "../base/text.js";
 import type { DocumentUse } from "../tracking/ledger.js";
-import { defineTool } from "./tool.js";
+import { defineTool } from "./wrapper/tool.js";
 
 /** By its project path, its absolute path, the end of its path, or a folder above it. */
 function names(given: string, { project, path }: DocumentUse): boolean {
@@ -17,11 +17,11 @@ function names(given: string, { project, path }: DocumentUse): boolean {
 export const clearContextExcept = defineTool({
   name: "clear_context_except",
   description: "Reset this server's token count but for keep_files. Only the client can clear its own window.",
+  effects: { changes: "ledger", destructive: false, idempotent: true },
   input: z.object({
-    keep_files: z.array(z.string()).max(1_000).optional(),
-    caches: z.boolean().optional().describe("Also empty the caches"),
+    keep_files: z.array(z.string()).max(1_000).optional().meta({ help: "documents that stay in the ledger" }),
+    caches: z.boolean().optional().meta({ description: "Also empty the caches", help: "also empty the caches" }),
   }),
-  changes: "ledger",
   result: z.object({
     kept: z.array(z.string()),
     notSent: z.array(z.string()),
@@ -29,9 +29,9 @@ export const clearContextExcept = defineTool({
     tokens: z.number(),
     caches: z.boolean(),
   }),
-  async run({ keep_files: keep = [], caches = false }, { engine }) {
-    engine.tracker.noticeClear();
-    const { ledger } = engine.tracker;
+  async run({ keep_files: keep = [], caches = false }, { engine, tracker }) {
+    tracker.noticeClear();
+    const { ledger } = tracker;
     const before = ledger.periodTokens;
     ledger.startPeriod((use) => keep.some((given) => names(given, use)));
     if (caches) engine.clearCaches();

@@ -1,15 +1,16 @@
 import * as z from "zod";
 import { present } from "../base/collections.js";
 import { compact, count, listSome } from "../base/text.js";
-import { TRACKING_OFF, usageOf } from "../context/usage.js";
-import { projectIfUnused, usageSchema } from "./ledger-shared.js";
-import { defineTool } from "./tool.js";
+import { TRACKING_OFF, usageOf } from "../tracking/usage.js";
+import { projectIfUnused, usageSchema } from "./shared/usage.js";
+import { defineTool, READS } from "./wrapper/tool.js";
 
 const duration = (seconds: number): string => (seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`);
 
 export const getContextStatus = defineTool({
   name: "get_context_status",
   description: "Tokens this server has sent, from which documents, and which have changed since.",
+  effects: READS,
   input: z.object({}),
   result: usageSchema.extend({
     id: z.string(),
@@ -26,14 +27,12 @@ export const getContextStatus = defineTool({
     }),
   }),
   async run(_args, call) {
-    const { engine } = call;
-    const { ledger } = engine.tracker;
+    const { engine, tracker } = call;
+    const { ledger } = tracker;
     const project = (await projectIfUnused(call))?.workspace.root ?? ledger.project;
-    const [usage, open, problem] = [
-      usageOf(engine),
-      project === undefined ? undefined : engine.known(project),
-      engine.tracker.problem(true),
-    ];
+    const usage = usageOf(tracker, engine);
+    const open = project === undefined ? undefined : engine.known(project);
+    const problem = tracker.problem(true);
     if (problem) call.warn(problem);
     return {
       ...usage,

@@ -1,18 +1,19 @@
 import * as z from "zod";
 import { present } from "../base/collections.js";
 import { compact, count } from "../base/text.js";
-import { adviceFor, TRACKING_OFF, usageOf } from "../context/usage.js";
-import { projectIfUnused, usageSchema } from "./ledger-shared.js";
-import { defineTool } from "./tool.js";
+import { adviceFor, TRACKING_OFF, usageOf } from "../tracking/usage.js";
+import { projectIfUnused, usageSchema } from "./shared/usage.js";
+import { defineTool, READS } from "./wrapper/tool.js";
 
 export const getContextSummary = defineTool({
   name: "get_context_summary",
   description: "Context use in a few sentences, with advice.",
+  effects: READS,
   input: z.object({}),
   result: usageSchema.extend({ advice: z.array(z.string()) }),
   async run(_args, call) {
     await projectIfUnused(call);
-    const usage = usageOf(call.engine);
+    const usage = usageOf(call.tracker, call.engine);
     return { ...usage, advice: adviceFor(usage) };
   },
   render({ enabled, tokens, window, band, files, searches, largest: [heaviest], advice }) {

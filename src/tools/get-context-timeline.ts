@@ -1,42 +1,25 @@
 import * as z from "zod";
-import { groupBy, present } from "../base/collections.js";
-import { LIMITS } from "../base/limits.js";
-import { formatRange } from "../base/ranges.js";
-import { clip, count, listSome } from "../base/text.js";
-import { TRACKING_OFF } from "../context/usage.js";
-import { type Entry, entrySchema } from "../tracking/format.js";
-import { projectIfUnused } from "./ledger-shared.js";
-import { defineTool } from "./tool.js";
+import { count } from "../base/text.js";
+import { timelineLine } from "../reply/ledger-lines.js";
+import { entrySchema } from "../tracking/format.js";
+import { TRACKING_OFF } from "../tracking/usage.js";
+import { limitUpTo } from "./shared/schemas.js";
+import { projectIfUnused } from "./shared/usage.js";
+import { defineTool, READS } from "./wrapper/tool.js";
 
 const USUAL_LIMIT = 20;
-
-export function timelineLine({ time, tool, query, error, files, tokens }: Entry): string {
-  const places = [...groupBy(files, ({ path }) => path)].map(
-    ([path, parts]) => `${path}:${listSome(parts.map(formatRange), 3, ",")}`,
-  );
-  const facts = [
-    new Date(time).toISOString().slice(11, 19),
-    tool,
-    query !== undefined && `"${clip(query, 80)}"`,
-    error,
-    `${tokens} tokens`,
-  ];
-  return present(facts).join(" ") + (places.length > 0 ? `: ${listSome(places, 4)}` : "");
-}
 
 export const getContextTimeline = defineTool({
   name: "get_context_timeline",
   description: "What this server has sent, call by call.",
-  input: z.object({ limit: z.number().int().min(1).max(500).optional() }),
+  effects: READS,
+  input: z.object({ limit: limitUpTo(500) }),
   result: z.object({ entries: z.array(entrySchema), total: z.number(), enabled: z.boolean() }),
   async run({ limit = USUAL_LIMIT }, call) {
     await projectIfUnused(call);
-    const { ledger, settings } = call.engine.tracker;
+    const { ledger, settings } = call.tracker;
     const latest = ledger.entries.slice(-limit);
-    const fitting = call
-      .budget(undefined, LIMITS.usualReplyTokens * 0.9)
-      .takeLines(latest.toReversed().map(timelineLine), 40).length;
-    call.limit = LIMITS.usualReplyTokens;
+    const fitting = call.listBudget().takeLines(latest.toReversed().map(timelineLine), 40).length;
     return { entries: latest.slice(latest.length - fitting), total: ledger.calls, enabled: settings.enabled };
   },
   render({ entries, total, enabled }) {

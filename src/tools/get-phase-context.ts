@@ -1,7 +1,11 @@
 import * as z from "zod";
-import { PHASE_BUDGETS, type Phase, phaseContext } from "../context/phases/phase.js";
-import { maxTokens, projectPath } from "./schemas.js";
-import { defineTool } from "./tool.js";
+import { causeOf } from "../base/errors.js";
+import { gatherPhase, PHASE_BUDGETS, type Phase, renderPhase } from "../features/phases/phase.js";
+import { gatherResumption, renderResumption } from "../features/phases/resume.js";
+import type { Budget } from "../reply/budget.js";
+import { markNewPeriod } from "../tracking/store.js";
+import { maxTokens, projectPath } from "./shared/schemas.js";
+import { defineTool, READS } from "./wrapper/tool.js";
 
 const phase = z.enum(Object.keys(PHASE_BUDGETS) as Phase[]);
 
@@ -9,7 +13,13 @@ export const getPhaseContext = defineTool({
   name: "get_phase_context",
   description:
     "What one phase or role needs. The first three write that document of specName, new or not. resume: where work stands, after a context reset.",
-  input: z.object({ phase, specName: z.string().optional(), maxTokens, projectPath }),
+  effects: READS,
+  input: z.object({
+    phase: phase.meta({ help: "the phase or role" }),
+    specName: z.string().optional().meta({ help: "the spec's name" }),
+    maxTokens,
+    projectPath,
+  }),
   result: z.object({
     phase,
     specName: z.string().optional(),
@@ -20,17 +30,37 @@ export const getPhaseContext = defineTool({
     missing: z.array(z.string()),
     context: z.string(),
   }),
-  async run(args, call) {
-    const budgetFor = () => call.budget(args.maxTokens, PHASE_BUDGETS[args.phase], args.phase);
-    const { text, passages, ...rest } = await phaseContext(
-      await call.project(),
-      call.engine.templates,
-      args.phase,
-      args.specName,
-      budgetFor,
-    );
+  commands: [
+    {
+      name: "phase",
+      description: "Show what a phase or role needs",
+      positions: ["<phase>", "[specName]"],
+      examples: ["phase resume", "phase design auth"],
+      flags: { "--new-period": "for a client's hook: tell running servers that the context was cleared" },
+      isForAgent: ({ newPeriod }) => newPeriod === true,
+      after(root, { newPeriod }, warn) {
+        try {
+          if (newPeriod) markNewPeriod(root);
+        } catch (error) {
+          warn(`No new ledger period was started: ${causeOf(error)}.`);
+        }
+      },
+    },
+  ],
+  async run({ phase: name, specName, maxTokens: asked }, call) {
+    const project = await call.project();
+    const budget = (): Budget => call.budget(asked, PHASE_BUDGETS[name], name);
+    if (name === "resume") {
+      const only = specName === undefined ? undefined : project.focusOn(project.find(specName));
+      const gathered = await gatherResumption(project, only);
+      const { text, passages } = renderResumption(project, gathered, budget().total);
+      call.serve(passages);
+      return { phase: name, specName: gathered.status.scope?.name, included: [], cut: [], missing: [], context: text };
+    }
+    const gathered = await gatherPhase(project, call.engine.templates, name, specName);
+    const { text, passages, ...rest } = renderPhase(gathered, budget());
     call.serve(passages);
-    return { phase: args.phase, ...rest, context: text };
+    return { phase: name, specName: gathered.specName, target: gathered.target, ...rest, context: text };
   },
   render: ({ context }) => context,
 });

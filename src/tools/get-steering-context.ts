@@ -1,17 +1,20 @@
 import * as z from "zod";
-import { present } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
-import { assemble, COMPLETE, type QuotedPart, renderGroups } from "../context/reply/assemble.js";
-import { remainder, wholeDocument } from "../context/reply/fit.js";
-import { describeCondition, isPlaceholder, steeringFor, steeringTitle } from "../context/steering.js";
-import { maxTokens, projectPath, rev, revision } from "./schemas.js";
-import { defineTool } from "./tool.js";
+import { gatherSteering, renderSteering } from "../features/read/steering-context.js";
+import { fills, type Role } from "../model/documents.js";
+import { maxTokens, projectPath, rev, revision } from "./shared/schemas.js";
+import { defineTool, READS } from "./wrapper/tool.js";
 
 export const getSteeringContext = defineTool({
   name: "get-steering-context",
   description: "The project's steering: product, tech, structure and conventions.",
+  effects: READS,
   input: z.object({
-    files: z.array(z.string()).max(1_000).optional().describe("Source paths; adds the steering for them"),
+    files: z.array(z.string()).max(1_000).optional().meta({
+      description: "Source paths; adds the steering for them",
+      help: "source paths whose conditional steering is added",
+      isPath: true,
+    }),
     maxTokens,
     rev,
     projectPath,
@@ -24,55 +27,29 @@ export const getSteeringContext = defineTool({
     complete: z.boolean(),
     ...revision,
   }),
+  commands: [
+    {
+      name: "steering",
+      description: "Show the steering documents",
+      positions: ["[files...]"],
+      examples: ["steering", "steering src/ui/button.tsx"],
+    },
+  ],
   async run(args, call) {
-    const view = await call.project();
-    view.focusOutsideSpecs();
-    const steering = steeringFor(
-      view,
-      (args.files ?? []).map((path) => view.workspace.projectPath(path.slice(0, 1_000))),
-    );
-    const unfilled: string[] = [];
-    const parts = steering.flatMap(({ ref, applies }): QuotedPart[] => {
-      const document = applies ? view.read(ref) : undefined;
-      if (document?.derive(isPlaceholder)) unfilled.push(`${ref.path} is still an unfilled template.`);
-      if (!document || document.derive(isPlaceholder)) return [];
-      // The front matter only says when the document applies.
-      const ranges = remainder(
-        wholeDocument(document),
-        document.blocks.filter(({ kind }) => kind === "front matter"),
-      );
-      return [{ title: steeringTitle(ref), excerpt: { document, ranges } }];
-    });
-
+    const project = await call.project();
+    project.focusOutsideSpecs();
+    const gathered = gatherSteering(project, args.files ?? []);
     const budget = call.budget(args.maxTokens, LIMITS.usualReplyTokens, "steering");
-    const head = budget.charge("## Steering Documents Context (Pre-loaded)");
-    const conditional = steering.filter(({ applies }) => !applies).map(describeCondition);
-    const lead = "Conditional, not included (pass files, or get_spec name=PATH):";
-    const listed = budget.takeLines(
-      [...unfilled, ...(conditional.length > 0 ? [lead, ...conditional] : [])],
-      parts.length > 0 ? budget.total * 0.7 : 30,
-    );
-    const unlisted = conditional.filter((line) => !listed.includes(line)).length;
-    const rest = unlisted > 0 ? budget.charge(`${unlisted} more conditional documents (raise maxTokens).`) : undefined;
-    budget.left -= budget.cost(COMPLETE);
-    const { groups, passages, omissions, complete } = assemble(budget, parts);
+    const { text, passages, ...rest } = renderSteering(gathered, budget);
     call.serve(passages);
-    const closing = present([
-      steering.length === 0 && "This project has no steering documents.",
-      ...listed,
-      rest,
-      omissions,
-      complete && passages.length > 0 && COMPLETE,
-    ]);
-    const body = present([head, renderGroups(groups, "\n\n---\n\n"), closing.join("\n")]).join("\n\n");
-    const { text, ...revised } = call.revise(
-      body,
-      parts.map(({ excerpt }) => excerpt.document),
+    const { text: context, ...revised } = call.revise(
+      text,
+      gathered.parts.map(({ excerpt }) => excerpt),
       args.rev,
     );
-    const has = (role: string): boolean => steering.some(({ ref }) => ref.role === role);
+    const has = (role: Role): boolean => gathered.guides.some(({ ref }) => fills(ref, role));
     const documents = { product: has("product"), tech: has("tech"), structure: has("structure") };
-    return { documents, context: text, sections: groups.length, complete, ...revised };
+    return { documents, context, ...rest, ...revised };
   },
   render: ({ context }) => context,
 });

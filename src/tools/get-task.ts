@@ -1,13 +1,24 @@
 import * as z from "zod";
 import { present } from "../base/collections.js";
-import { BRIEF_TOKENS, excessOf, writeBrief } from "../context/brief/brief.js";
-import { requestBrief } from "../context/brief/request.js";
-import { findTask, splitTaskId } from "../context/find-task.js";
-import { describePosition, positionOf } from "../context/next.js";
-import { plainPassage } from "../context/reply/passage.js";
-import { maxTokens, passage, projectPath, taskDetails, taskSummary } from "./schemas.js";
-import { fullDetailsOf, summaryOf } from "./task-rows.js";
-import { defineTool } from "./tool.js";
+import { gatherBrief } from "../features/brief/gather.js";
+import { renderBrief } from "../features/brief/render.js";
+import { BRIEF_TOKENS, excessOf, passagesOf, selectBrief } from "../features/brief/select.js";
+import { fullDetailsOf, taskSummaryOf } from "../features/read/task-rows.js";
+import { scopeOf } from "../model/spec.js";
+import { plainPassage } from "../reply/passage.js";
+import { describeWork } from "../reply/work-lines.js";
+import { findTask, splitTaskId } from "../tasks/find.js";
+import { workStatusOf } from "../tasks/work-status.js";
+import {
+  fullDetails,
+  maxTokens,
+  passage,
+  projectPath,
+  TASK_ID_HELP,
+  taskDetails,
+  taskSummary,
+} from "./shared/schemas.js";
+import { defineTool, READS } from "./wrapper/tool.js";
 
 const briefFields = z.object({
   ...taskSummary.shape,
@@ -26,43 +37,62 @@ export const getTask = defineTool({
   name: "get_task",
   description:
     "A task's brief: its text, acceptance criteria, the design that governs it, dependencies. Call before starting a task.",
+  effects: READS,
   input: z.object({
-    task_id: z.string().describe("SPEC#ID, next or SPEC#next"),
+    task_id: z
+      .string()
+      .meta({ description: "SPEC#ID, next or SPEC#next", help: `${TASK_ID_HELP}; or next, or SPEC#next` }),
     maxTokens,
-    full_details: z.boolean().optional(),
+    full_details: fullDetails,
     projectPath,
   }),
   // Where `next` finds no open task, the brief names the next step and the other fields are absent.
   result: briefFields.partial().extend({ brief: z.string() }),
+  commands: [
+    {
+      name: "next",
+      description: "Show the brief of the next task",
+      positions: ["[spec]"],
+      supplied: { name: "task_id", help: "only this spec" },
+      examples: ["next", "next auth --max-tokens 800"],
+      adapt: ({ spec, ...rest }) => ({ ...rest, task_id: spec ? `${spec}#next` : "next" }),
+    },
+    {
+      name: "task",
+      description: "Show one task's brief",
+      positions: ["<task_id>"],
+      examples: ["task 'auth#2.1'", "task T012 --full-details"],
+    },
+  ],
   async run(args, call) {
     const { specName, local } = splitTaskId(args.task_id);
-    const view = await call.project(specName);
-    const position =
-      local.toLowerCase() === "next"
-        ? await positionOf(view, specName === undefined ? undefined : view.spec(specName))
-        : undefined;
-    const task = position ? position.task : await findTask(view, args.task_id);
-    if (!task) return { brief: describePosition(position ?? { others: [] }) };
-    view.focusOn(task.spec);
+    const project = await call.project(specName);
+    const only = specName === undefined ? undefined : project.focusOn(project.find(specName));
+    const position = local.toLowerCase() === "next" ? await workStatusOf(project, only) : undefined;
+    const task = position ? position.task : await findTask(project, args.task_id);
+    if (!task) return { brief: describeWork(position ?? { others: [] }) };
+    project.focusOn(scopeOf(task.list));
 
-    const request = await requestBrief(view, task, args.full_details ?? false);
+    const request = await gatherBrief(project, task, args.full_details ?? false);
     const budget = call.budget(args.maxTokens, BRIEF_TOKENS, "brief", excessOf(request));
     const { history } = request;
-    const choice = position?.why ? budget.offer(describePosition(position, 0), budget.total * 0.7) : undefined;
+    const choice = position?.why ? budget.offer(describeWork(position, 0), budget.total * 0.7) : undefined;
     const times = request.full ? budget.offer(`Created ${history.created}, updated ${history.updated}`) : undefined;
-    const brief = writeBrief(view, request, budget);
-    call.serve(brief.passages);
+    const brief = selectBrief(project, request, budget);
+    call.serve(passagesOf(brief));
     return {
-      ...summaryOf(task, history),
+      ...taskSummaryOf(task, history),
       ...fullDetailsOf(request.details, history),
-      criteria: brief.criteria.map(({ passage: each, inferred }) => ({ ...plainPassage(each), inferred })),
+      criteria: brief.criteria.flatMap(({ passages, inferred }) =>
+        passages.map((each) => ({ ...plainPassage(each), inferred })),
+      ),
       unresolved: brief.unresolved,
       design: brief.design.map(plainPassage),
       blocked_by: brief.blockedBy.map(({ id }) => id),
       parallel: brief.parallel.map(({ id }) => id),
       steering: brief.steering,
       next: brief.after?.id,
-      brief: present([choice, brief.text, times]).join("\n"),
+      brief: present([choice, renderBrief(brief), times]).join("\n"),
     };
   },
   render: ({ brief }) => brief,

@@ -12,8 +12,8 @@ import { getTemplateContext } from "./get-template-context.js";
 import { listSpecs } from "./list-specs.js";
 import { listTasks } from "./list-tasks.js";
 import { searchSpecs } from "./search-specs.js";
-import type { Tool } from "./tool.js";
 import { updateTask } from "./update-task.js";
+import type { Tool } from "./wrapper/tool.js";
 
 export const TOOLS: readonly Tool[] = [
   getTask,

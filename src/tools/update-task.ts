@@ -2,19 +2,27 @@ import * as z from "zod";
 import { present } from "../base/collections.js";
 import { causeOf, SpecbriefError } from "../base/errors.js";
 import { listSome } from "../base/text.js";
-import { findTask, splitTaskId } from "../context/find-task.js";
-import { describePosition, isRequired, positionOf } from "../context/next.js";
-import { describeTotals, progressOf } from "../context/progress.js";
-import { setStatus } from "../context/update.js";
-import { STATUSES } from "../layouts/model.js";
-import { projectPath, status, totals } from "./schemas.js";
-import { defineTool } from "./tool.js";
+import { scopeOf } from "../model/spec.js";
+import { STATUSES } from "../model/task.js";
+import { describeTotals } from "../reply/task-lines.js";
+import { describeWork } from "../reply/work-lines.js";
+import { setStatus } from "../tasks/edit.js";
+import { findTask, splitTaskId } from "../tasks/find.js";
+import { isRequired } from "../tasks/next.js";
+import { progressOf } from "../tasks/progress.js";
+import { workStatusOf } from "../tasks/work-status.js";
+import { projectPath, status, TASK_ID_HELP, totals } from "./shared/schemas.js";
+import { defineTool } from "./wrapper/tool.js";
 
 export const updateTask = defineTool({
   name: "update_task",
   description: "Set a task's status. Changes only its mark, and names the next task.",
-  input: z.object({ task_id: z.string(), status, projectPath }),
-  changes: "project",
+  effects: { changes: "project", destructive: false, idempotent: true },
+  input: z.object({
+    task_id: z.string().meta({ help: TASK_ID_HELP }),
+    status: status.meta({ help: "the new status" }),
+    projectPath,
+  }),
   result: z.object({
     id: z.string(),
     status: z.enum(STATUSES),
@@ -28,6 +36,14 @@ export const updateTask = defineTool({
     next: z.string().optional(),
     position: z.string(),
   }),
+  commands: [
+    {
+      name: "update",
+      description: "Set a task's status",
+      positions: ["<task_id>", "<status>"],
+      examples: ["update 'auth#2.1' done"],
+    },
+  ],
   async run(args, call) {
     const { specName, local } = splitTaskId(args.task_id);
     if (local.toLowerCase() === "next") {
@@ -38,22 +54,23 @@ export const updateTask = defineTool({
     }
     const before = await call.project(specName);
     const task = await findTask(before, args.task_id);
-    const previous = await setStatus(before.workspace, task, before.tasks(task.spec), args.status);
+    before.focusOn(scopeOf(task.list));
+    const previous = await setStatus(before.workspace, task, before.tasks(task.list), args.status);
 
     const written = { id: task.id, status: args.status, previous, file: task.ref.path, line: task.entry.start };
     try {
-      const view = await call.project();
-      const spec = view.spec(task.spec.name);
-      const own = await positionOf(view, spec);
-      const position = own.task ? own : await positionOf(view);
-      const children = view.tasks(spec).find(({ id }) => id === task.id)?.children ?? [];
+      const project = await call.project();
+      const spec = project.focusOn(project.find(task.list.name));
+      const own = await workStatusOf(project, spec);
+      const position = own.task ? own : await workStatusOf(project);
+      const children = project.tasks(spec).find(({ id }) => id === task.id)?.children ?? [];
       const openSubtasks = args.status === "done" ? children.filter(isRequired).map(({ id }) => id) : [];
       return {
         ...written,
-        totals: progressOf(view, spec),
+        totals: progressOf(project, spec),
         openSubtasks,
         next: position.task?.id,
-        position: describePosition(position),
+        position: describeWork(position),
       };
     } catch (error) {
       // The mark is written, so this is no failure of the update.

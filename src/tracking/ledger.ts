@@ -100,7 +100,8 @@ export class Ledger {
 
   toStored(window: number): StoredLedger {
     const { id, project, calls, tokens, period: periods, entries } = this;
-    const [startedAt, savedAt] = [this.startedAt.toISOString(), new Date().toISOString()];
+    const startedAt = this.startedAt.toISOString();
+    const savedAt = new Date().toISOString();
     return { version: LEDGER_VERSION, id, project, startedAt, savedAt, window, calls, tokens, periods, entries };
   }
 
@@ -119,10 +120,8 @@ export class Ledger {
           (): DocumentUse => ({ project, path, hash, tokens: 0, repeated: 0, lines: [] }),
         );
         if (use.hash !== hash) [use.hash, use.lines] = [hash, []];
-        const [lines, seen] = [
-          passage.end - passage.start + 1,
-          use.lines.reduce((total, range) => total + overlap(range, passage), 0),
-        ];
+        const lines = passage.end - passage.start + 1;
+        const seen = use.lines.reduce((total, range) => total + overlap(range, passage), 0);
         use.tokens += tokens;
         use.repeated += Math.round((tokens * seen) / lines);
         if (seen < lines) use.lines = mergeRanges([...use.lines, passage]);

@@ -1,8 +1,14 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf } from "../base/errors.js";
 import { shortHash } from "../base/text.js";
-import { removeFiles, type StoredFile, stateFolder, storedFiles, writePrivately } from "../base/user-files.js";
+import {
+  readPrivately,
+  removeFiles,
+  type StoredFile,
+  stateFolder,
+  storedFiles,
+  writePrivately,
+} from "../base/user-files.js";
 import { LEDGER_VERSION, type StoredLedger, storedLedgerSchema } from "./format.js";
 
 const USUAL_KEPT = 100;
@@ -21,7 +27,7 @@ export function saveLedger(ledger: StoredLedger): void {
 }
 
 function readLedger(file: StoredFile): StoredLedger {
-  const data: unknown = JSON.parse(readFileSync(file.path, "utf8"));
+  const data: unknown = JSON.parse(readPrivately(file.path).toString());
   const parsed = storedLedgerSchema.safeParse(data);
   if (parsed.success) return parsed.data;
   const version = typeof data === "object" && data !== null && "version" in data ? Number(data.version) : 0;

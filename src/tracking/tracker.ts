@@ -1,7 +1,7 @@
 import { causeOf } from "../base/errors.js";
 import { compact, count } from "../base/text.js";
 import { stateFolder } from "../base/user-files.js";
-import { defaultConfig, type TrackingSettings } from "../workspace/config.js";
+import { defaultConfig, type TrackingSettings } from "../config/config.js";
 import { tryStat } from "../workspace/stamp.js";
 import { type Call, Ledger } from "./ledger.js";
 import { periodMarker, saveLedger } from "./store.js";
@@ -62,10 +62,8 @@ export class Tracker {
     const alert = ALERTS[this.crossed(before, ledger.periodTokens)];
     if (alert) lines.push(`${alert.name}: specbrief has sent ${this.usage()}. ${alert.advice}`);
     if (settings.includeInResponses) {
-      const [files, searches] = [
-        count(ledger.documents.length, "file"),
-        count(ledger.periodSearches, "search", "searches"),
-      ];
+      const files = count(ledger.documents.length, "file");
+      const searches = count(ledger.periodSearches, "search", "searches");
       lines.push(`[Context: ${this.usage()} | ${files} | ${searches}]`);
     }
     return lines;

@@ -24,13 +24,19 @@ export interface Listing {
 
 type Resolved = { kind: "file" } | { kind: "folder"; real?: string } | { kind: "skipped"; why: string };
 
+export function entriesOf(absolute: string): Dirent[] {
+  return readdirSync(absolute, { withFileTypes: true });
+}
+
 export function listFolder(workspace: Workspace, path: string): Listing {
-  const [files, folders, links] = [[] as string[], [] as string[], new Map<string, string>()];
+  const files: string[] = [];
+  const folders: string[] = [];
+  const links = new Map<string, string>();
   const problems: Problem[] = [];
   let stamp: Stamp | undefined;
   try {
     stamp = stampOf(statSync(workspace.absolute(path)));
-    const entries = readdirSync(workspace.absolute(path), { withFileTypes: true });
+    const entries = entriesOf(workspace.absolute(path));
     for (const entry of sortNaturally(entries, ({ name }) => name)) {
       if (entry.isSymbolicLink()) stamp = undefined;
       const resolved = resolveEntry(workspace, path, entry);

@@ -92,7 +92,8 @@ function withEdit(bytes: Buffer, path: string, editor: Editor): Buffer {
 
 /** Puts `next` in place if the file still holds `expected` and no one else has the lock. */
 function replace(real: string, next: Buffer, expected: Buffer, stats: fs.Stats): boolean {
-  const [file, host] = [shortHash(basename(real)), shortHash(hostname())];
+  const file = shortHash(basename(real));
+  const host = shortHash(hostname());
   const name = `.specbrief-${file}-${host}-${process.pid}-${randomBytes(4).toString("hex")}.tmp`;
   const claim = join(dirname(real), name);
   const descriptor = fs.openSync(claim, "wx", 0o600);

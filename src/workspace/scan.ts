@@ -75,7 +75,7 @@ export class Scan {
   text(path: string): FileText | undefined {
     const text = getOrAdd(this.texts, path, () => this.readOrExplain(path));
     if (typeof text !== "string") return text;
-    this.report({ path, message: text.replace(`${path}: `, "") });
+    this.report({ path, message: text.slice(`${path}: `.length) });
     return undefined;
   }
 

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { ERROR_CODES } from "../../src/base/errors.js";
-import { RULES } from "../../src/checks/finding.js";
 import { buildProgram } from "../../src/cli/program.js";
-import { configSchema } from "../../src/workspace/config.js";
+import { configSchema } from "../../src/config/config.js";
+import { RULES } from "../../src/features/checks/finding.js";
 import { connect } from "../support/processes.js";
 import { project } from "../support/project.js";
 

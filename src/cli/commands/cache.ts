@@ -2,7 +2,7 @@ import { Argument, type Command } from "commander";
 import { sum } from "../../base/collections.js";
 import { count } from "../../base/text.js";
 import { cacheFolder, removeFiles } from "../../base/user-files.js";
-import { cacheFiles } from "../../context/disk-cache.js";
+import { cacheFiles } from "../../project/disk-cache.js";
 import { addCommand, onRun } from "../command.js";
 
 export function addCache(program: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { groupBy, present } from "../../base/collections.js";
-import { DIGEST_LISTS, mergeDigests, type PhaseDigest, pastWork } from "../../context/digest.js";
+import { DIGEST_LISTS, mergeDigests, type PhaseDigest, pastWork } from "../../features/digest/past-work.js";
 import { addCommand, onRun } from "../command.js";
 import { warn } from "../terminal.js";
 
@@ -19,11 +19,11 @@ export function addDigest(program: Command): void {
     "digest 07 --json",
   ]);
   onRun(command.argument("[spec]", "only this spec"), async (run) => {
-    const { view } = await run.open();
-    const only = command.args[0] === undefined ? undefined : view.spec(command.args[0]);
-    const work = (await pastWork(view)).filter(({ spec }) => !only || spec === only);
+    const { project } = await run.open();
+    const only = command.args[0] === undefined ? undefined : project.focusOn(project.find(command.args[0]));
+    const work = (await pastWork(project)).filter(({ spec }) => !only || spec === only);
     const phases = [...groupBy(work, ({ spec }) => spec)].map(([spec, own]) => mergeDigests(spec, own));
-    for (const problem of view.problems) warn(problem);
+    for (const problem of project.problems) warn(problem);
     run.show({ phases }, phases.map(renderPhase).join("\n\n") || "No work is finished yet.");
   });
 }

@@ -7,11 +7,6 @@ import { VERSION } from "../../base/installation.js";
 import { parseServerFlags } from "../../base/server-flags.js";
 import { count } from "../../base/text.js";
 import { cacheFolder, stateFolder } from "../../base/user-files.js";
-import { FACTS } from "../../layouts/facts.js";
-import { tryRealPath } from "../../workspace/paths.js";
-import { expandHome } from "../../workspace/roots.js";
-import type { Workspace } from "../../workspace/workspace.js";
-import { addCommand, onRun, type Run } from "../command.js";
 import {
   CLIENTS,
   claudeProblem,
@@ -19,10 +14,17 @@ import {
   registrationIn,
   serverFlagsIn,
   WORKSPACE_FOLDER,
-} from "../setup/clients.js";
-import { type Handshake, handshake } from "../setup/handshake.js";
-import { JsonFile } from "../setup/json-file.js";
-import { EXECUTABLE, ownLaunch } from "../setup/launch.js";
+} from "../../clients/clients.js";
+import { type Handshake, handshake } from "../../clients/handshake.js";
+import { JsonFile } from "../../clients/json-file.js";
+import { EXECUTABLE, ownLaunch } from "../../clients/launch.js";
+import { active } from "../../layouts/inventory.js";
+import { specOf } from "../../model/spec.js";
+import { DOCUMENT_SUMMARY } from "../../model/summary.js";
+import { expandHome } from "../../project/roots.js";
+import { tryRealPath } from "../../workspace/paths.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { addCommand, onRun, type Run } from "../command.js";
 import { clientFolder } from "./setup.js";
 
 interface ProjectReport {
@@ -48,27 +50,25 @@ interface ClientReport {
 }
 
 async function examineProject(run: Run, skipped: string[]): Promise<ProjectReport> {
-  const { view, found } = await run.open((message) => skipped.push(message));
-  const { homes, specs, documents } = view.inventory;
-  await view.prepare(documents, FACTS);
-  const layouts = homes.map((home) => {
-    const own = specs.filter((spec) => spec.home === home);
-    const listed = own.filter((spec) => spec.listed !== false);
-    const archived = listed.filter((spec) => spec.archived).length;
-    const tasks = sum(own, (spec) => view.tasks(spec).length);
+  const { project, found } = await run.open((message) => skipped.push(message));
+  const { scopes, guides, documents } = project.inventory;
+  await project.prepare(documents, DOCUMENT_SUMMARY);
+  const layouts = project.inventory.layouts.map((layout) => {
+    const own = scopes.filter((scope) => scope.layout === layout);
+    const specs = own.filter(specOf);
     return {
-      layout: home.layout,
-      package: home.base,
-      specs: listed.length - archived,
-      archived,
-      tasks,
-      steering: home.steering?.length ?? 0,
+      layout: layout.id,
+      package: layout.base,
+      specs: active(specs).length,
+      archived: specs.length - active(specs).length,
+      tasks: sum(own, (scope) => project.tasks(scope).length),
+      steering: guides.filter((guide) => guide.layout === layout).length,
     };
   });
-  skipped.push(...view.problems);
+  skipped.push(...project.problems);
   const where =
     found.start === found.path ? found.source : `the nearest project above ${found.start} (${found.source})`;
-  const git = await view.git?.branch().then((branch) => (branch ? `on ${branch}` : "detached HEAD"), causeOf);
+  const git = await project.git?.branch().then((branch) => (branch ? `on ${branch}` : "detached HEAD"), causeOf);
   return {
     root: found.path,
     why: where,

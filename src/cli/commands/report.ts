@@ -60,8 +60,8 @@ export function addReport(program: Command): void {
   onRun(command, async (run) => {
     const { out, open } = command.opts<{ out?: string; open?: boolean }>();
     const warnings: string[] = [];
-    const { view } = await run.open((message) => warnings.push(message));
-    const data = await gatherReport(view, warnings);
+    const { project } = await run.open((message) => warnings.push(message));
+    const data = await gatherReport(project, warnings);
     const path = write(out, reportPage(data));
     run.show({ path, ...data, ledgers: data.ledgers.map(({ id }) => id) }, path);
     for (const message of data.warnings) warn(message);

@@ -3,12 +3,12 @@ import { Argument, type Command } from "commander";
 import { causeOf, SpecbriefError } from "../../base/errors.js";
 import { compact, count, listSome } from "../../base/text.js";
 import { stateFolder } from "../../base/user-files.js";
-import { ambiguous } from "../../layouts/names.js";
-import { timelineLine } from "../../tools/get-context-timeline.js";
+import { ambiguous } from "../../project/names.js";
+import { timelineLine } from "../../reply/ledger-lines.js";
 import { bandOf, isOfProject, peakOf, type StoredLedger } from "../../tracking/format.js";
 import { loadLedgers, removeLedgers } from "../../tracking/store.js";
 import { addCommand, onRun, type Run } from "../command.js";
-import { harmless, printJson, printStyled, table, tell, warn } from "../terminal.js";
+import { printJson, printStyled, stripControl, table, tell, warn } from "../terminal.js";
 
 /** By its id, a part of that, or `latest`. */
 function findLedger(ledgers: readonly StoredLedger[], wanted = "latest"): StoredLedger {
@@ -42,7 +42,7 @@ function list(run: Run, ledgers: readonly StoredLedger[]): void {
     return;
   }
   const rows = sessions.map(({ id, calls, tokens, band, project }) =>
-    [id, String(calls), compact(tokens), band, project ?? ""].map(harmless),
+    [id, String(calls), compact(tokens), band, project ?? ""].map(stripControl),
   );
   printStyled(table(["Ledger", "Calls", "Tokens", "Worst band", "Project"], rows));
 }
@@ -79,7 +79,7 @@ export function addSessions(program: Command): void {
     .option("--out <file>", "for export: write to this file");
   onRun(command, async (run) => {
     const [action, id] = command.processedArgs as [string, string | undefined];
-    const root = run.roots.length > 0 ? (await run.open()).view.workspace.root : undefined;
+    const root = run.roots.length > 0 ? (await run.open()).project.workspace.root : undefined;
     const ledgers = loadLedgers(action === "clear" ? () => undefined : warn).filter(
       (ledger) => !root || isOfProject(ledger, root),
     );

@@ -3,13 +3,13 @@ import { dirname, resolve } from "node:path";
 import { Argument, type Command } from "commander";
 import { present } from "../../base/collections.js";
 import { asFailure, SpecbriefError } from "../../base/errors.js";
+import { CLIENTS, planSetup } from "../../clients/clients.js";
+import { ownLaunch } from "../../clients/launch.js";
+import { findGitFolders } from "../../git/folders.js";
 import { GUIDANCE } from "../../tools/registry.js";
-import { findGitFolders } from "../../workspace/git-files.js";
 import { tryRealPath } from "../../workspace/paths.js";
 import { Workspace } from "../../workspace/workspace.js";
 import { addCommand, onRun, type Run } from "../command.js";
-import { CLIENTS, planSetup } from "../setup/clients.js";
-import { ownLaunch } from "../setup/launch.js";
 import { warn } from "../terminal.js";
 
 const INSTRUCTIONS = [
@@ -22,7 +22,7 @@ const INSTRUCTIONS = [
 export async function clientFolder(run: Run, onWarning = warn): Promise<Workspace> {
   const [named] = run.roots;
   const project = await run.open(onWarning).then(
-    ({ view }) => view.workspace.root,
+    ({ project }) => project.workspace.root,
     (error) => {
       if (asFailure(error).code !== "NO_PROJECT" || (named && !tryRealPath(named))) throw error;
       return undefined;

@@ -9,7 +9,8 @@ const MAX_DOTS = 60;
 /** Tokens over time against the quality bands. The line drops where a new period began. */
 export function ledgerChart(ledger: StoredLedger): Html {
   const { entries, window } = ledger;
-  const [from, to] = [entries[0]?.time ?? 0, entries.at(-1)?.time ?? 0];
+  const from = entries[0]?.time ?? 0;
+  const to = entries.at(-1)?.time ?? 0;
   const ceiling = Math.max(window, peakOf(ledger));
   const x = (time: number): string =>
     (PLOT.left + 4 + ((PLOT.width - 8) * (time - from)) / Math.max(1, to - from)).toFixed(1);
@@ -18,7 +19,8 @@ export function ledgerChart(ledger: StoredLedger): Html {
 
   const bands = BANDS.map(({ name, below }, index) => {
     const floor = (BANDS[index - 1]?.below ?? 0) * window;
-    const [top, bottom] = [y(below * window), y(floor)];
+    const top = y(below * window);
+    const bottom = y(floor);
     const labels = html`<text x="${PLOT.left + 6}" y="${top + 13}">${name}</text><text x="${PLOT.left - 4}" y="${bottom + 4}" text-anchor="end">${compact(floor)}</text>`;
     return html`<rect x="${PLOT.left}" y="${top}" width="${PLOT.width}" height="${(bottom - top).toFixed(1)}" fill="var(--${name})"/>${bottom - top >= 14 && labels}`;
   });

@@ -1,13 +1,15 @@
 import { basename } from "node:path";
-import { requirementCoverage } from "../../checks/coverage.js";
-import { USUAL_SINCE } from "../../checks/drift.js";
-import { CHECKS } from "../../checks/finding.js";
-import { type CheckReport, runChecks } from "../../checks/run.js";
-import { describePosition, positionOf } from "../../context/next.js";
-import { progressOf } from "../../context/progress.js";
-import type { View } from "../../context/view.js";
-import { FACTS } from "../../layouts/facts.js";
-import { rowOf, type SpecRow } from "../../tools/list-specs.js";
+import { requirementCoverage } from "../../features/checks/coverage.js";
+import { USUAL_SINCE } from "../../features/checks/drift.js";
+import { CHECKS } from "../../features/checks/finding.js";
+import { type CheckReport, runChecks } from "../../features/checks/run.js";
+import { rowOf, type SpecRow } from "../../features/read/spec-list.js";
+import { specOf } from "../../model/spec.js";
+import { DOCUMENT_SUMMARY } from "../../model/summary.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { describeWork } from "../../reply/work-lines.js";
+import { progressOf } from "../../tasks/progress.js";
+import { workStatusOf } from "../../tasks/work-status.js";
 import { isOfProject, type StoredLedger } from "../../tracking/format.js";
 import { loadLedgers } from "../../tracking/store.js";
 
@@ -25,32 +27,32 @@ export interface ReportData extends CheckReport {
   readonly warnings: readonly string[];
 }
 
-/** `warnings` is the list that the view's warnings go to. */
-export async function gatherReport(view: View, warnings: string[]): Promise<ReportData> {
-  const { inventory, workspace } = view;
-  await view.prepare(inventory.documents, FACTS);
+/** `warnings` is the list that the project's warnings go to. */
+export async function gatherReport(project: ProjectSnapshot, warnings: string[]): Promise<ReportData> {
+  const { inventory, workspace } = project;
+  await project.prepare(inventory.documents, DOCUMENT_SUMMARY);
   const coverage = inventory.specs.flatMap((spec) => {
-    const found = spec.archived ? undefined : requirementCoverage(view, spec);
+    const found = spec.archived ? undefined : requirementCoverage(project, spec);
     return found?.criteria.length
       ? [{ spec: spec.name, criteria: found.criteria.length, uncited: found.uncited.map(({ id }) => id) }]
       : [];
   });
   const weighed = inventory.documents
     .filter((ref) => !ref.archived)
-    .map((ref) => ({ path: ref.path, tokens: view.facet(ref, FACTS)?.tokens ?? 0 }));
+    .map((ref) => ({ path: ref.path, tokens: project.extract(ref, DOCUMENT_SUMMARY)?.tokens ?? 0 }));
   const data = {
-    ...(await runChecks(view, CHECKS, undefined, USUAL_SINCE)),
+    ...(await runChecks(project, CHECKS, undefined, USUAL_SINCE)),
     project: basename(workspace.root),
     madeAt: new Date().toISOString(),
-    position: describePosition(await positionOf(view)),
-    specs: inventory.specs.map((spec) => ({
-      ...rowOf(view, spec),
-      tasks: progressOf(view, spec),
-      ...(spec.listed === false && { summary: "Tasks outside any spec" }),
+    position: describeWork(await workStatusOf(project)),
+    specs: inventory.scopes.map((spec) => ({
+      ...rowOf(project, spec),
+      tasks: progressOf(project, spec),
+      ...(!specOf(spec) && { summary: "Tasks outside any spec" }),
     })),
     coverage,
     heaviest: weighed.sort((a, b) => b.tokens - a.tokens).slice(0, HEAVIEST),
     ledgers: loadLedgers((message) => warnings.push(message)).filter((ledger) => isOfProject(ledger, workspace.root)),
   };
-  return { ...data, warnings: [...warnings, ...view.problems] };
+  return { ...data, warnings: [...warnings, ...project.problems] };
 }

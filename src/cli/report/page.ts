@@ -1,7 +1,7 @@
 import { groupBy, sum } from "../../base/collections.js";
 import { compact, count, listSome } from "../../base/text.js";
-import { taskCount } from "../../context/progress.js";
-import type { SpecRow } from "../../tools/list-specs.js";
+import type { SpecRow } from "../../features/read/spec-list.js";
+import { taskCount } from "../../tasks/progress.js";
 import { bandOf, peakOf, type StoredLedger } from "../../tracking/format.js";
 import { ledgerChart } from "./chart.js";
 import type { ReportData } from "./data.js";

@@ -1,7 +1,8 @@
+import type { LayoutScan } from "../../model/layout.js";
 import type { Folder } from "../../workspace/scan.js";
-import type { Contents } from "../model.js";
+import { folderSpecs, type RoleNames } from "../spec-folders.js";
+import { steeringIn } from "../steering.js";
 import { flatSpecs } from "./flat.js";
-import { folderSpecs, type RoleNames, steeringIn } from "./spec-folders.js";
 
 const NAMES: RoleNames = {
   requirements: ["requirements.md", "spec.md"],
@@ -10,7 +11,7 @@ const NAMES: RoleNames = {
 };
 
 /** A folder named in `specDirs`: subfolders that hold the usual documents are specs, and so is each other file. */
-export function configuredSpecs(top: Folder): Contents {
+export function configuredSpecs(top: Folder): LayoutScan {
   const folders = folderSpecs(top, { names: NAMES }).specs.filter(({ documents }) =>
     documents.some(({ role }) => role in NAMES),
   );
@@ -22,14 +23,16 @@ export function configuredSpecs(top: Folder): Contents {
   return {
     specs: [...folders, ...files.specs],
     loose: files.loose,
-    place(role, spec) {
-      if (typeof spec === "string" || !folders.some(({ path }) => path === spec.path))
-        return files.place?.(role, spec) ?? "";
-      return spec.documents.find((ref) => ref.role === role)?.path ?? `${spec.path}/${NAMES[role][0]}`;
+    conventions: {
+      placeFor(role, spec) {
+        if (typeof spec === "string" || !folders.some(({ path }) => path === spec.path))
+          return files.conventions?.placeFor?.(role, spec);
+        return spec.documents.find((ref) => ref.role === role)?.path ?? `${spec.path}/${NAMES[role][0]}`;
+      },
     },
   };
 }
 
-export function configuredSteering(top: Folder): Contents {
-  return { specs: [], steering: steeringIn(top) };
+export function configuredSteering(top: Folder): LayoutScan {
+  return { specs: [], guides: steeringIn(top) };
 }

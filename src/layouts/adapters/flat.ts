@@ -1,13 +1,14 @@
 import { present } from "../../base/collections.js";
+import type { Layout, LayoutScan } from "../../model/layout.js";
+import type { SpecSource } from "../../model/spec.js";
 import { baseName, joinPath, withoutExtension } from "../../workspace/paths.js";
 import type { Folder } from "../../workspace/scan.js";
-import type { Contents, Layout, SpecSource } from "../model.js";
-import { ARCHIVE, asLoose, kindByName, leadingNumber, numberedSlug, slugOf } from "./spec-folders.js";
+import { ARCHIVE, asLoose, kindByName, leadingNumber, numberedSlug, slugOf } from "../spec-folders.js";
 
 const INDEX = /^(?:readme|_?(?:specs?[-_])?index|_?template|agents|claude)\.md$/i;
 
 /** Each of these files below `top` is a spec, but for index files. */
-export function flatSpecs(top: Folder, paths: readonly string[]): Contents {
+export function flatSpecs(top: Folder, paths: readonly string[]): LayoutScan {
   const specs = paths
     .filter((path) => !INDEX.test(baseName(path)))
     .map((path): SpecSource => {
@@ -28,7 +29,9 @@ export function flatSpecs(top: Folder, paths: readonly string[]): Contents {
   return {
     specs,
     loose: asLoose(paths.filter((path) => INDEX.test(baseName(path)))),
-    place: (_role, spec) => (typeof spec === "string" ? joinPath(top.path, `${fileOf(spec)}.md`) : spec.path),
+    conventions: {
+      placeFor: (_role, spec) => (typeof spec === "string" ? joinPath(top.path, `${fileOf(spec)}.md`) : spec.path),
+    },
   };
 }
 
@@ -47,7 +50,7 @@ export const flat: Layout = {
     return {
       specs: found.flatMap(({ specs }) => specs),
       loose: found.flatMap(({ loose }) => loose ?? []),
-      place: found[0]?.place,
+      conventions: found[0]?.conventions,
     };
   },
 };

@@ -1,6 +1,7 @@
+import type { Layout } from "../../model/layout.js";
 import { joinPath } from "../../workspace/paths.js";
-import type { Layout } from "../model.js";
-import { folderSpecs, placeInFolder, slugOf, steeringIn, THREE_FILES } from "./spec-folders.js";
+import { folderSpecs, placeInFolder, slugOf, THREE_FILES } from "../spec-folders.js";
+import { steeringIn } from "../steering.js";
 
 const SPECS = ".kiro/specs";
 const STEERING = ".kiro/steering";
@@ -11,7 +12,7 @@ export const kiro: Layout = {
   detect: (base) => (base.folder(SPECS) ?? base.folder(STEERING)) !== undefined,
   scan: (base) => ({
     ...folderSpecs(base.folder(SPECS), { names: THREE_FILES }),
-    steering: steeringIn(base.folder(STEERING)),
-    place: placeInFolder(THREE_FILES, (name) => joinPath(base.path, `${SPECS}/${slugOf(name)}`)),
+    guides: steeringIn(base.folder(STEERING)),
+    conventions: { placeFor: placeInFolder(THREE_FILES, (name) => joinPath(base.path, `${SPECS}/${slugOf(name)}`)) },
   }),
 };

@@ -1,7 +1,9 @@
 import { present } from "../../base/collections.js";
+import { CORE_ROLES, type DocumentRef } from "../../model/documents.js";
+import type { Layout } from "../../model/layout.js";
+import { type SpecSource, specOf } from "../../model/spec.js";
 import { baseName, joinPath } from "../../workspace/paths.js";
 import type { Folder } from "../../workspace/scan.js";
-import type { DocumentRef, Layout, SpecSource } from "../model.js";
 import {
   asLoose,
   byRole,
@@ -11,7 +13,8 @@ import {
   type RoleNames,
   slugOf,
   templatesIn,
-} from "./spec-folders.js";
+} from "../spec-folders.js";
+import { guide } from "../steering.js";
 
 const CHANGE_NAMES: RoleNames = { requirements: ["proposal.md"], design: ["design.md"], tasks: ["tasks.md"] };
 const CAPABILITY_ROLES: Record<string, DocumentRef["role"]> = { "spec.md": "requirements", "design.md": "design" };
@@ -42,7 +45,6 @@ function capabilities(group: Folder, prefix: string): SpecSource[] {
       name,
       path: folder.path,
       kind: kindByName(name, "subsystem"),
-      behavioural: true,
       documents: byRole(documents),
     };
     return [...(documents.length > 0 ? [own] : []), ...capabilities(folder, name)];
@@ -91,15 +93,21 @@ export const openSpec: Layout = {
         ...changes.loose,
         ...asLoose([...(current?.markdown() ?? []), ...extras.flatMap((folder) => folder.allMarkdown())]),
       ],
-      steering: present<DocumentRef>([
-        project !== undefined && { path: project, role: "charter" },
-        config && /^context:/m.test(config.text) && { path: config.path, role: "charter", extract: contextOnly },
-      ]),
+      guides: present<DocumentRef>([
+        project !== undefined && { path: project, role: "constitution" },
+        config &&
+          /^context:/m.test(config.text) && { path: config.path, role: "constitution", servedPart: contextOnly },
+      ]).map((ref) => guide(ref)),
       templates: templatesIn([home?.folder(`schemas/${schema}/templates`)], (name) =>
         name === "requirements" ? "proposal.md" : name === "subsystem" ? "spec.md" : `${name}.md`,
       ),
-      skeletons: { requirements: PROPOSAL_SKELETON },
-      place: placeInFolder(CHANGE_NAMES, (name) => joinPath(base.path, `openspec/changes/${slugOf(name)}`)),
+      conventions: {
+        // A capability is one document, and states behaviour alone.
+        expectedRoles: (scope) => (specOf(scope)?.kind === "change" ? CORE_ROLES : []),
+        namesCode: ({ kind }) => kind === "change",
+        skeletonOf: (role) => (role === "requirements" ? PROPOSAL_SKELETON : undefined),
+        placeFor: placeInFolder(CHANGE_NAMES, (name) => joinPath(base.path, `openspec/changes/${slugOf(name)}`)),
+      },
     };
   },
 };

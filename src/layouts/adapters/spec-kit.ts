@@ -1,5 +1,7 @@
+import type { DocumentRef } from "../../model/documents.js";
+import type { Layout } from "../../model/layout.js";
 import { baseName, joinPath } from "../../workspace/paths.js";
-import type { DocumentRef, Layout } from "../model.js";
+import { DEFAULT_CONVENTIONS } from "../default-conventions.js";
 import {
   folderSpecs,
   holdsRoleFile,
@@ -7,7 +9,8 @@ import {
   placeInFolder,
   type RoleNames,
   templatesIn,
-} from "./spec-folders.js";
+} from "../spec-folders.js";
+import { guide } from "../steering.js";
 
 const NAMES: RoleNames = {
   requirements: ["spec.md", "requirements.md"],
@@ -30,15 +33,22 @@ export const specKit: Layout = {
     });
     const memory = (base.folder(".specify/memory")?.markdown() ?? []).map((path): DocumentRef => {
       const name = baseName(path).toLowerCase();
-      return { path, role: name === "constitution.md" ? "charter" : NOT_STEERING.test(name) ? "other" : "steering" };
+      return {
+        path,
+        role: name === "constitution.md" ? "constitution" : NOT_STEERING.test(name) ? "other" : "steering",
+      };
     });
     const templates = [".specify/templates/overrides", ".specify/templates"].map((path) => base.folder(path));
     return {
-      specs: specs.map((spec) => ({ ...spec, branch: baseName(spec.path) })),
+      specs,
       loose: [...loose, ...memory.filter(({ role }) => role === "other")],
-      steering: memory.filter(({ role }) => role !== "other"),
+      guides: memory.filter(({ role }) => role !== "other").map((ref) => guide(ref)),
       templates: templatesIn(templates, (name) => `${TEMPLATE_NAMES[name] ?? name}-template.md`),
-      place: placeInFolder(NAMES, (name) => joinPath(base.path, `specs/${numberedSlug(name, specs, 3)}`)),
+      conventions: {
+        placeFor: placeInFolder(NAMES, (name) => joinPath(base.path, `specs/${numberedSlug(name, specs, 3)}`)),
+        branchOf: (spec) => baseName(spec.path),
+        numberIn: (branch) => /(?:^|\/)(\d{3})(?:-|$)/.exec(branch)?.[1] ?? DEFAULT_CONVENTIONS.numberIn(branch),
+      },
     };
   },
 };

@@ -1,6 +1,7 @@
+import type { Layout } from "../../model/layout.js";
 import { joinPath } from "../../workspace/paths.js";
-import type { Layout } from "../model.js";
-import { folderSpecs, placeInFolder, slugOf, steeringIn, THREE_FILES, templatesIn } from "./spec-folders.js";
+import { folderSpecs, placeInFolder, slugOf, THREE_FILES, templatesIn } from "../spec-folders.js";
+import { steeringIn } from "../steering.js";
 
 const HOME = ".spec-workflow";
 
@@ -15,9 +16,11 @@ export const specWorkflow: Layout = {
     return {
       specs: [...active.specs, ...archived.specs],
       loose: [...active.loose, ...archived.loose],
-      steering: steeringIn(inside("steering")),
+      guides: steeringIn(inside("steering")),
       templates: templatesIn([inside("user-templates"), inside("templates")], (name) => `${name}-template.md`),
-      place: placeInFolder(THREE_FILES, (name) => joinPath(base.path, `${HOME}/specs/${slugOf(name)}`)),
+      conventions: {
+        placeFor: placeInFolder(THREE_FILES, (name) => joinPath(base.path, `${HOME}/specs/${slugOf(name)}`)),
+      },
     };
   },
 };

@@ -1,0 +1,142 @@
+import { getOrAdd, largest, sum } from "../base/collections.js";
+import { hasFileExtension } from "../markdown/code-names.js";
+import type { Role } from "../model/documents.js";
+import type { Spec } from "../model/spec.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { type Terms, termsOf } from "../search/relevance.js";
+import {
+  baseName,
+  folderOf,
+  foldersAbove,
+  isMarkdown,
+  isWithin,
+  joinPath,
+  withoutExtension,
+} from "../workspace/paths.js";
+import { MENTIONS } from "./mentions.js";
+import { isTest } from "./source-files.js";
+import type { SourceTree } from "./source-tree.js";
+
+const ROLE_WEIGHTS: Partial<Record<Role, number>> = { other: 0.3, reference: 0.6 };
+const SYMBOL_WEIGHT = 0.7;
+/** A name that fits more places than this says nothing about any. */
+const MAX_PLACES = 12;
+
+export interface FileClaim {
+  weight: number;
+  /** The path or name as the spec writes it. */
+  readonly cited: string;
+  readonly byPath: boolean;
+  readonly isPattern: boolean;
+}
+
+/** What one spec says of a project's files. */
+export interface Claims {
+  readonly spec: Spec;
+  readonly files: Map<string, FileClaim>;
+  /** The folders that it names as such. */
+  readonly folders: Map<string, number>;
+  /** For each folder, the weight of all that it names in or below it. */
+  readonly mass: Map<string, number>;
+  readonly totalMass: number;
+  /** The words of its name, and of the names of the files and classes that it mentions. */
+  readonly words: Terms;
+}
+
+interface ResolvedMention {
+  readonly cited: string;
+  readonly places: string[];
+  readonly weight: number;
+  readonly byPath: boolean;
+}
+
+/** A mention counts for less each time that it is repeated. */
+export const dampened = (weight: number): number => (weight <= 1 ? weight : 1 + Math.log(weight));
+
+function placesOf(tree: SourceTree, base: string, path: string): string[] {
+  if (isMarkdown(path) || /^[*/]+(?:\.\w+)?$/.test(path)) return [];
+  if (path.includes("*")) return tree.matching(path).filter((place) => isWithin(base, place));
+  const found = base ? tree.resolve(joinPath(base, path)) : [];
+  const resolved = found.length > 0 ? found : tree.resolve(path);
+  const isPackage =
+    resolved.length === 0 &&
+    !hasFileExtension(path) &&
+    !path.endsWith("/") &&
+    !tree.hasFolder(path.split("/")[0] ?? "");
+  const places = isPackage ? tree.packageNamed(path) : resolved;
+  if (places.length > 0 || !/^[\p{L}\p{N}_.][^.].*\//u.test(path)) return places;
+  // A file that is yet to be written goes into a folder that may exist.
+  const parents = hasFileExtension(path) ? tree.resolve(`${folderOf(path)}/`) : [];
+  return parents.length === 1
+    ? parents.map((folder) => `${folder}/${baseName(path)}`)
+    : [joinPath(base, path.replace(/\/$/, ""))];
+}
+
+function resolvedMentions(project: ProjectSnapshot, tree: SourceTree, spec: Spec): ResolvedMention[] {
+  return spec.documents.flatMap((ref) => {
+    const { paths = [], symbols = [] } = project.extract(ref, MENTIONS) ?? {};
+    const scale = ROLE_WEIGHTS[ref.role] ?? 1;
+    return [
+      ...paths.map(({ text, weight }) => ({
+        cited: text,
+        places: placesOf(tree, spec.layout.base, text),
+        weight: weight * scale,
+        byPath: true,
+      })),
+      ...symbols.map(({ text, weight }) => {
+        // A plain word in backticks is as often a value or an option as a module.
+        const certainty = /^[a-z]+$/.test(text) ? 0.3 : 1;
+        return {
+          cited: text,
+          places: tree.definers(text),
+          weight: weight * scale * SYMBOL_WEIGHT * certainty,
+          byPath: false,
+        };
+      }),
+    ].filter(({ places }) => places.length > 0);
+  });
+}
+
+export function claimsOf(project: ProjectSnapshot, tree: SourceTree, spec: Spec): Claims {
+  const mentions = resolvedMentions(project, tree, spec);
+  const certain = new Map<string, number>();
+  for (const { places, weight } of mentions) {
+    const [place = ""] = places;
+    if (places.length > 1) continue;
+    for (const folder of [place, ...foldersAbove(place)])
+      certain.set(folder, (certain.get(folder) ?? 0) + dampened(weight));
+  }
+  // `src/index.ts` means the one in the package that the spec's other paths are in.
+  const familiarity = (place: string): number => sum(foldersAbove(place), (folder) => certain.get(folder) ?? 0);
+
+  const files = new Map<string, FileClaim>();
+  const folders = new Map<string, number>();
+  for (const { cited, places, weight, byPath } of mentions) {
+    const isPattern = cited.slice(0, -3).includes("*") || (cited.endsWith("*") && !/\/\*{1,2}$/.test(cited));
+    const best = places.length > 1 && !isPattern ? largest(places, familiarity) : 0;
+    const meant = best > 0 ? places.filter((place) => familiarity(place) === best) : places;
+    for (const place of isPattern || meant.length <= MAX_PLACES ? meant : []) {
+      if (project.inventory.folders.some((folder) => folder !== "" && isWithin(folder, place))) continue;
+      const share = isPattern ? weight * Math.min(1, 8 / meant.length) : weight / meant.length;
+      if (tree.hasFolder(place) || (byPath && cited.endsWith("/")))
+        folders.set(place, (folders.get(place) ?? 0) + share);
+      else getOrAdd(files, place, () => ({ weight: 0, cited, byPath, isPattern })).weight += share;
+    }
+  }
+
+  const mass = new Map<string, number>();
+  let totalMass = 0;
+  const spread = (places: readonly string[], amount: number): void => {
+    totalMass += amount;
+    for (const folder of places) mass.set(folder, (mass.get(folder) ?? 0) + amount);
+  };
+  // A pattern picks some of a folder's files, and so lays no claim to the others.
+  for (const [path, { weight, isPattern }] of files)
+    spread(foldersAbove(path).slice(Number(isPattern)), dampened(weight) * (isTest(path) ? 0.3 : 1));
+  for (const [path, weight] of folders) spread([path, ...foldersAbove(path)], dampened(weight));
+  const names = spec.documents.flatMap((ref) => {
+    const { paths = [], symbols = [] } = project.extract(ref, MENTIONS) ?? {};
+    return [...paths, ...symbols].map(({ text }) => withoutExtension(baseName(text)));
+  });
+  return { spec, files, folders, mass, totalMass, words: termsOf([spec.name, ...names].join(" ")) };
+}

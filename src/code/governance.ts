@@ -1,0 +1,236 @@
+import { getOrAdd, largest, sum, unique } from "../base/collections.js";
+import type { Spec } from "../model/spec.js";
+import { matchSpecs } from "../project/names.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { kindOf } from "../project/summaries.js";
+import { relevanceOf, type Terms, termsOf } from "../search/relevance.js";
+import { baseName, foldersAbove, isMarkdown, withoutExtension } from "../workspace/paths.js";
+import { type Claims, claimsOf, dampened } from "./claims.js";
+import { MENTIONS } from "./mentions.js";
+import { type Route, statedRoutes } from "./routing.js";
+import { nameKey, type SourceTree } from "./source-tree.js";
+
+/** Folders that hold a project's code as a whole, and so are no one spec's. */
+const CONTAINER =
+  /^(?:src|source|sources|lib|libs|app|apps|packages|pkg|internal|crates|modules|main|java|kotlin|com|org|tests?|backend|frontend)$/i;
+const GENERIC_NAMES = "spec specs system subsystem module layer service add fix update feature core index contract";
+/** A contract is about what passes between subsystems, so their own specs come first. */
+const CONTRACT_STANDING = 0.6;
+const AFFINITY = 1.5;
+const MIN_SCORE = 0.3;
+/** A spec under this share of the best one's score only mentions the file in passing. */
+const MIN_SHARE = 0.25;
+
+export interface Governor {
+  readonly spec: Spec;
+  readonly reason: string;
+  readonly score: number;
+  /** `stated` by a rule, `cited` by path or name, `inferred` from its folder, or a `contract` of a governing spec. */
+  readonly basis: "stated" | "cited" | "inferred" | "contract";
+}
+
+interface Evidence {
+  readonly score: number;
+  readonly reason: string;
+}
+
+/** Which specs govern which source files. */
+export class Governance {
+  private readonly totalMass = new Map<string, number>();
+  private readonly folderEvidence = new Map<string, Evidence[]>();
+  private readonly names: Terms[];
+  private readonly bounded: ReadonlySet<Spec>;
+  private contracts?: { spec: Spec; parties: Spec[] }[];
+
+  private constructor(
+    private readonly project: ProjectSnapshot,
+    private readonly tree: SourceTree,
+    private readonly claims: readonly Claims[],
+    private readonly routes: readonly Route[],
+  ) {
+    for (const { mass } of claims)
+      for (const [folder, amount] of mass) this.totalMass.set(folder, (this.totalMass.get(folder) ?? 0) + amount);
+    const generic = termsOf(GENERIC_NAMES);
+    this.names = claims.map(
+      ({ spec }) =>
+        new Map([...termsOf(baseName(spec.name).replace(/[-_]/g, " "))].filter(([term]) => !generic.has(term))),
+    );
+    this.bounded = new Set(routes.filter(({ tier }) => tier === 0).map(({ spec }) => spec));
+  }
+
+  static async among(project: ProjectSnapshot, tree: SourceTree, specs: readonly Spec[]): Promise<Governance> {
+    const claims: Claims[] = [];
+    for (const spec of specs) {
+      await project.yieldIfBusy();
+      claims.push(claimsOf(project, tree, spec));
+    }
+    return new Governance(
+      project,
+      tree,
+      claims,
+      statedRoutes(project, specs).filter(({ spec }) => specs.includes(spec)),
+    );
+  }
+
+  /** Best first. */
+  governorsOf(path: string): Governor[] {
+    const stated = this.stated(path);
+    return stated.length > 0 ? stated : this.inferred(path);
+  }
+
+  /** The same, then the contracts to which one of them is a party. */
+  withContracts(path: string): Governor[] {
+    const governors = this.governorsOf(path);
+    this.contracts ??= this.claims
+      .filter(({ spec }) => kindOf(this.project, spec) === "contract")
+      .map(({ spec }) => ({ spec, parties: this.partiesOf(spec) }));
+    const contracts = this.contracts.flatMap(({ spec, parties }): Governor[] => {
+      const party = governors.find((governor) => parties.includes(governor.spec));
+      const isNew = party && !governors.some((governor) => governor.spec === spec);
+      return isNew ? [{ spec, reason: `a contract with ${party.spec.name}`, score: 0, basis: "contract" }] : [];
+    });
+    return [...governors, ...contracts];
+  }
+
+  private stated(path: string): Governor[] {
+    const all = this.routes.filter((route) => route.matches(path));
+    const matching = all.filter(({ spec }) => !all.some((route) => route.excludes && route.spec === spec));
+    const precision = ({ pattern }: Route): number => pattern.replace(/[*?]|\{[^{}]*\}/g, "").length;
+    const winning = matching
+      .filter(({ tier }) => tier === matching[0]?.tier)
+      .sort((a, b) => precision(b) - precision(a));
+    return winning
+      .filter((route, index) => winning.findIndex(({ spec }) => spec === route.spec) === index)
+      .map(({ spec, pattern, source }) => ({ spec, reason: `${pattern} in ${source}`, score: 1, basis: "stated" }));
+  }
+
+  private inferred(path: string): Governor[] {
+    const folders = foldersAbove(path);
+    const byFolder = getOrAdd(this.folderEvidence, folders[0] ?? "", () =>
+      this.claims.map((claims, index) => this.evidenceFor(folders, claims, index)),
+    );
+    const fileTerms = termsOf(withoutExtension(baseName(path)));
+    const affinities = relevanceOf(
+      this.claims.map(({ words }) => words),
+      fileTerms,
+    );
+    const closest = largest(affinities, (each) => each) || 1;
+    const found = this.claims.flatMap((claims, index): Governor[] => {
+      const { spec } = claims;
+      const own = claims.files.get(path);
+      const cited = own && {
+        score: (own.byPath ? 0.7 : 0.6) * dampened(own.weight),
+        reason: own.byPath ? `cites ${own.cited}` : `names ${own.cited}`,
+      };
+      const named = { score: 0.6 * shareOf(this.names[index], fileTerms) ** 2, reason: "its name matches the file's" };
+      // A spec that states what it covers claims nothing else by inference.
+      const evidence = [cited, ...(this.bounded.has(spec) ? [] : [byFolder[index], named])].filter(
+        (each) => each !== undefined,
+      );
+      // Among the specs of one folder, the one that speaks of things named like this file is the likelier.
+      const affinity = 1 + AFFINITY * ((affinities[index] ?? 0) / closest) ** 2;
+      const score =
+        sum(evidence, (each) => each.score) *
+        (spec.archived ? 0.5 : 1) *
+        (spec.kind === "contract" ? CONTRACT_STANDING : 1);
+      const reasons = evidence.filter((each) => each === cited || each.score >= score / 4).map(({ reason }) => reason);
+      return score >= MIN_SCORE
+        ? [{ spec, score: score * affinity, reason: reasons.join("; "), basis: cited ? "cited" : "inferred" }]
+        : [];
+    });
+    found.sort((a, b) => b.score - a.score);
+    return found.filter(({ score, basis }) => score >= (found[0]?.score ?? 0) * MIN_SHARE || basis === "cited");
+  }
+
+  /** How far a spec is about these folders, which run from a file's own outward. */
+  private evidenceFor(folders: readonly string[], claims: Claims, index: number): Evidence {
+    let total = 0;
+    let best = { score: 0, reason: "" };
+    const add = (score: number, reason: string): void => {
+      total += score;
+      if (score > best.score) best = { score, reason };
+    };
+    let nearness = 1;
+    let bestName = { score: 0, reason: "" };
+    for (const [distance, folder] of folders.entries()) {
+      const mass = claims.mass.get(folder) ?? 0;
+      const named = claims.folders.get(folder) ?? 0;
+      if (this.isContainer(folder)) {
+        // In a project of one spec, all of `src/` may be its subject.
+        if (named > 0 && mass >= (this.totalMass.get(folder) ?? 0) * 0.9)
+          add(0.35 * nearness * Math.min(1, named), `cites ${folder}/`);
+        break;
+      }
+      const likeness = shareOf(this.names[index], termsOf(baseName(folder)));
+      const precision = shareOf(termsOf(baseName(folder).replace(/[-_]/g, " ")), this.names[index]);
+      const nameScore = 1.2 * likeness * (0.5 + precision / 2) * 0.9 ** distance;
+      if (nameScore > bestName.score) bestName = { score: nameScore, reason: `its name matches ${folder}/` };
+      if (mass > 0) {
+        const share = mass / (this.totalMass.get(folder) ?? mass);
+        const focus = mass / claims.totalMass;
+        // One file named in a neighbouring folder says little about a large tree.
+        const reach =
+          distance === 0 || named > 0 ? 1 : Math.min(1, mass / (2 + 1.5 * Math.sqrt(this.tree.codeIn(folder)))) ** 2;
+        const score =
+          (1.2 * share * focus ** 0.35 + 0.5 * Math.min(1.5, dampened(named)) * focus ** 0.25) * reach * nearness;
+        add(score, named > 0 ? `cites ${folder}/` : `cites other code in ${folder}/`);
+      }
+      if (this.totalMass.has(folder)) nearness *= 0.6;
+    }
+    add(bestName.score, bestName.reason);
+    return { score: total, reason: best.reason };
+  }
+
+  private isContainer(folder: string): boolean {
+    const isMostCode = this.tree.code.length > 30 && this.tree.codeIn(folder) > this.tree.code.length * 0.7;
+    return isMostCode || folder.split("/").every((name) => CONTAINER.test(name));
+  }
+
+  /** From its front matter, else the specs that its name, its links or its title name. */
+  private partiesOf(contract: Spec): Spec[] {
+    const { project } = this;
+    const mentions = contract.documents.flatMap((ref) => project.extract(ref, MENTIONS) ?? []);
+    const stated = mentions.flatMap(({ parties }) => parties).flatMap((name) => matchSpecs(project.inventory, name));
+    if (stated.length > 0) return stated;
+    const linked = mentions
+      .flatMap(({ paths }) => paths.filter(({ text }) => isMarkdown(text)))
+      .flatMap(({ text }) => matchSpecs(project.inventory, text.replace(/^(?:\.\.\/)+/, "")));
+    const title = contract.documents.slice(0, 1).map(
+      (ref) =>
+        project
+          .read(ref)
+          ?.plainLines.slice(0, 40)
+          .filter((line) => /^# |^\W*(?:provider|producer|consumer|part(?:y|ies)|between)/i.test(line))
+          .join(" ") ?? "",
+    );
+    const words = termsOf(`${contract.name} ${title}`.replace(/[-_]/g, " "));
+    const byName = this.claims.filter(
+      ({ spec }, index) => shareOf(this.names[index], words) === 1 && nameKey(spec.name) !== nameKey(contract.name),
+    );
+    const byCode = [...(this.claims.find(({ spec }) => spec === contract)?.files.keys() ?? [])]
+      .slice(0, 50)
+      .flatMap((path) => this.governorsOf(path).find(({ spec }) => spec !== contract) ?? []);
+    const named = [...linked, ...byName.map(({ spec }) => spec)];
+    return unique([...named, ...(unique(named).length < 2 ? byCode.map(({ spec }) => spec) : [])]).filter(
+      (spec) => spec !== contract,
+    );
+  }
+}
+
+/** The share of `terms` that `within` holds. */
+function shareOf(terms: Terms | undefined, within: Terms | undefined): number {
+  return terms?.size && within ? [...terms.keys()].filter((term) => within.has(term)).length / terms.size : 0;
+}
+
+export async function projectGovernance(
+  project: ProjectSnapshot,
+  tree: SourceTree,
+  archived = false,
+): Promise<Governance> {
+  const specs = project.inventory.specs.filter((spec) => archived || !spec.archived);
+  await project.prepare(
+    specs.flatMap((spec) => spec.documents),
+    MENTIONS,
+  );
+  return Governance.among(project, tree, specs);
+}

@@ -1,0 +1,129 @@
+import { getOrAdd } from "../base/collections.js";
+import { causeOf } from "../base/errors.js";
+import { globMatcher } from "../base/glob.js";
+import { hasFileExtension } from "../markdown/code-names.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { wordsOf } from "../search/tokenizer.js";
+import { baseName, folderOf, foldersAbove, isWithin, withoutExtension } from "../workspace/paths.js";
+import { isCode, isTest, walkFiles } from "./source-files.js";
+
+/** `LoanQueue`, `loan_queue` and `loan-queue` are one name. */
+export const nameKey = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** A project's files, for finding what a spec's paths and names refer to. */
+export class SourceTree {
+  /** Code that is not a test. */
+  readonly code: readonly string[];
+  private readonly files: ReadonlySet<string>;
+  private readonly codeBelow = new Map<string, number>();
+  private readonly filesByName = new Map<string, string[]>();
+  private readonly foldersByName = new Map<string, string[]>();
+  private readonly codeByStem = new Map<string, string[]>();
+
+  constructor(files: readonly string[]) {
+    this.files = new Set(files);
+    this.code = [...this.files].filter((path) => isCode(path) && !isTest(path));
+    for (const path of this.files) {
+      getOrAdd(this.filesByName, baseName(path).toLowerCase(), () => []).push(path);
+      for (const folder of foldersAbove(path)) {
+        if (this.codeBelow.has(folder)) break;
+        this.codeBelow.set(folder, 0);
+        getOrAdd(this.foldersByName, baseName(folder).toLowerCase(), () => []).push(folder);
+      }
+    }
+    for (const path of this.code) {
+      getOrAdd(this.codeByStem, nameKey(withoutExtension(baseName(path))), () => []).push(path);
+      for (const folder of foldersAbove(path)) this.codeBelow.set(folder, this.codeIn(folder) + 1);
+    }
+  }
+
+  hasFile(path: string): boolean {
+    return this.files.has(path);
+  }
+
+  hasFolder(path: string): boolean {
+    return this.codeBelow.has(path);
+  }
+
+  /** How many code files lie in a folder, at any depth. */
+  codeIn(folder: string): number {
+    return this.codeBelow.get(folder) ?? 0;
+  }
+
+  /** The files or folders that a cited path may mean: itself, else those that end with it, as it may be relative. */
+  resolve(cited: string): string[] {
+    const path = cited.replace(/^(?:\.{1,2}\/|[@~]\/|\/)+|\/$/g, "");
+    if (this.files.has(path) || this.hasFolder(path)) return [path];
+    const lower = `/${path.toLowerCase()}`;
+    const named = (hasFileExtension(path) ? this.filesByName : this.foldersByName).get(baseName(lower)) ?? [];
+    const ending = named.filter((each) => `/${each.toLowerCase()}`.endsWith(lower));
+    if (ending.length > 0) return ending;
+    // A tree is often drawn from the repository's own name, and an absolute path starts on someone's machine.
+    const longer = named.filter((each) => each.includes("/") && lower.endsWith(`/${each.toLowerCase()}`));
+    return longer.length > 0 || hasFileExtension(path) || !path.includes("/") ? longer : this.modules(path);
+  }
+
+  /** The code files named after a class, or at the path of a dotted module name. */
+  definers(symbol: string): string[] {
+    if (/[.:]/.test(symbol)) return this.modules(symbol.replace(/\.|::/g, "/"));
+    return (
+      this.codeByStem.get(nameKey(symbol)) ?? (/^[A-Z][a-z]|^[A-Z]+[a-z]/.test(symbol) ? this.partlyNamed(symbol) : [])
+    );
+  }
+
+  /** What a pattern matches: folders where it ends in a name without an extension, and otherwise files. */
+  matching(pattern: string): string[] {
+    const isFolders = !hasFileExtension(pattern.replaceAll("*", "a"));
+    const bare = isFolders ? pattern.replace(/(?:\/\*{1,2})*\/?$/, "") : pattern;
+    if (!bare.includes("*")) return this.resolve(bare);
+    const matches = globMatcher(`**/${bare}`);
+    const folders = isFolders
+      ? [...this.codeBelow.keys()].filter((folder) => matches(folder) && !matches(folderOf(folder)))
+      : [];
+    return folders.length > 0 ? folders : this.code.filter(matches);
+  }
+
+  /** The folder of a package or a namespace: `@acme/mail`, `Acme/Mail/Outbox`. */
+  packageNamed(path: string): string[] {
+    const [, name = "", ...rest] = path.split("/");
+    const folders = (
+      this.foldersByName.get(name.replace(/(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase()) ??
+      this.foldersByName.get(name.toLowerCase()) ??
+      []
+    ).filter((folder) => this.codeIn(folder) > 0);
+    const classes = (this.codeByStem.get(nameKey(rest.at(-1) ?? "")) ?? []).filter((file) =>
+      folders.some((folder) => isWithin(folder, file)),
+    );
+    return classes.length > 0 ? classes : folders.filter((folder) => folder.split("/").length <= 2);
+  }
+
+  /** `StdioServerTransport` lives in `server/stdio.ts`: the file has its first words, and a folder may have another. */
+  private partlyNamed(symbol: string): string[] {
+    const words = wordsOf(symbol).parts;
+    for (let count = words.length - 1; count >= 1; count--) {
+      const named = this.codeByStem.get(words.slice(0, count).join("")) ?? [];
+      const placed = named.filter((path) => words.slice(count).includes(nameKey(baseName(folderOf(path)))));
+      if (placed.length > 0 || (count > 1 && named.length > 0)) return placed.length > 0 ? placed : named;
+    }
+    return [];
+  }
+
+  modules(path: string): string[] {
+    const named = this.codeByStem.get(nameKey(baseName(path))) ?? [];
+    return named.filter((each) => `/${withoutExtension(each).toLowerCase()}`.endsWith(`/${path.toLowerCase()}`));
+  }
+}
+
+/** The files of the work tree: git's list, else a walk. */
+export async function projectFiles(project: ProjectSnapshot): Promise<string[]> {
+  try {
+    const listed = await project.git?.files();
+    // A project inside a folder that some repository ignores has none.
+    if (listed?.length) return listed;
+  } catch (error) {
+    project.warn(`Source files were found without git: ${causeOf(error)}.`);
+  }
+  const { files, incomplete } = walkFiles(project.workspace);
+  if (incomplete) project.warn("Some source folders were not read: they are unreadable, or hold over 200,000 files.");
+  return files;
+}

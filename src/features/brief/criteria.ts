@@ -1,0 +1,114 @@
+import { getOrAdd, groupBy, unique } from "../../base/collections.js";
+import type { LineRange } from "../../base/ranges.js";
+import { leavesOf, placeOf, type Requirement, type RequirementIndex } from "../../model/requirements.js";
+import type { Budget } from "../../reply/budget.js";
+import { headerFor, type Passage, quote } from "../../reply/passage.js";
+import { addTerms, rankBy, type Terms } from "../../search/relevance.js";
+
+/** An inferred criterion scores at least this share of the best one. */
+const INFERRED_SHARE = 0.33;
+const MAX_INFERRED = 6;
+const MIN_SCORE = 1.5;
+/** A requirement that is cited whole brings its story, if that is no longer than this. */
+const STORY_TOKENS = 90;
+const QUALITY_WEIGHT = 0.7;
+
+const terms = new WeakMap<Requirement, Terms>();
+
+/** A criterion's words, and more faintly those of the requirement that it is under. */
+function termsFor(criterion: Requirement): Terms {
+  return getOrAdd(terms, criterion, () => {
+    const { document, parent } = criterion;
+    const own = addTerms(new Map(), document.text(criterion).slice(0, 8_000));
+    if (parent) addTerms(own, document.line(parent.start).slice(0, 400));
+    return parent?.statement ? addTerms(own, document.text(parent.statement).slice(0, 2_000), 0.3) : own;
+  });
+}
+
+/** All of a spec's criteria by how well they match a topic. */
+export function scoreCriteria(index: RequirementIndex, topic: Terms): Map<string, number> {
+  const ranked = rankBy(index.criteria, termsFor, topic);
+  return new Map(
+    ranked.map(({ item, score }) => [placeOf(item), score * (item.kind === "quality" ? QUALITY_WEIGHT : 1)]),
+  );
+}
+
+export function bestFirst(criteria: readonly Requirement[], scores: ReadonlyMap<string, number>): Requirement[] {
+  return criteria.toSorted((a, b) => (scores.get(placeOf(b)) ?? 0) - (scores.get(placeOf(a)) ?? 0));
+}
+
+/** The candidates that match well, best first. Where none does, none is given. */
+export function inferCriteria(
+  candidates: readonly Requirement[],
+  scores: ReadonlyMap<string, number>,
+  most = MAX_INFERRED,
+): Requirement[] {
+  const scoreOf = (criterion: Requirement | undefined): number => (criterion && scores.get(placeOf(criterion))) ?? 0;
+  const ranked = bestFirst(candidates, scores);
+  // Rarity means little among a handful of criteria, so their scores run lower.
+  const floor = Math.max(MIN_SCORE * Math.min(1, scores.size / 12), scoreOf(ranked[0]) * INFERRED_SHARE);
+  return ranked.filter((criterion) => scoreOf(criterion) >= floor).slice(0, most);
+}
+
+export function distinctLeaves(requirements: readonly Requirement[]): Requirement[] {
+  return [...new Map(requirements.flatMap(leavesOf).map((leaf) => [placeOf(leaf), leaf])).values()];
+}
+
+export interface QuotedCriteria {
+  readonly passages: Passage[];
+  readonly shown: Requirement[];
+  readonly left: Requirement[];
+}
+
+/** A scenario means little without the sentence that it illustrates, and a labelled list without its label. */
+function contextOf({ parent, document }: Requirement, whole: readonly Requirement[]): LineRange | undefined {
+  const tellsStory =
+    parent?.statement &&
+    whole.includes(parent) &&
+    whole.filter(({ statement }) => statement).length <= 2 &&
+    document.tokens(parent.statement) <= STORY_TOKENS;
+  if (parent?.kind === "named" || tellsStory) return parent.statement;
+  return parent && document.blockAt(parent.start)?.kind === "text"
+    ? { start: parent.start, end: parent.start }
+    : undefined;
+}
+
+/** Quotes the criteria that fit in `room`, taken in the order given, as one passage for each requirement or list. */
+export function quoteCriteria(
+  budget: Budget,
+  criteria: readonly Requirement[],
+  room: number,
+  whole: readonly Requirement[] = [],
+): QuotedCriteria {
+  const groupOf = (each: Requirement): unknown =>
+    each.parent ?? each.document.sectionAt(each.start)?.parent ?? each.document;
+  const groups = new Set<unknown>();
+  const shown: Requirement[] = [];
+  const left: Requirement[] = [];
+  let spent = 0;
+  for (const criterion of criteria) {
+    const { document } = criterion;
+    const context = contextOf(criterion, whole);
+    const opening = groups.has(groupOf(criterion))
+      ? 0
+      : budget.cost(headerFor(document, criterion)) + (context ? budget.costOfLines(document, context) + 2 : 0);
+    const cost = opening + budget.costOfLines(document, criterion) + 2;
+    if (spent + cost > room) left.push(criterion);
+    else {
+      spent += cost;
+      shown.push(criterion);
+      groups.add(groupOf(criterion));
+    }
+  }
+  budget.spend(spent);
+  const documents = unique(shown.map(({ document }) => document));
+  const inOrder = shown.toSorted(
+    (a, b) => documents.indexOf(a.document) - documents.indexOf(b.document) || a.start - b.start,
+  );
+  const passages = [...groupBy(inOrder, groupOf).values()].map((members) => {
+    const first = members[0] as Requirement;
+    const context = contextOf(first, whole);
+    return quote(first.document, context ? [context, ...members] : members);
+  });
+  return { passages, shown, left };
+}

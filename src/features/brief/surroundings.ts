@@ -1,0 +1,53 @@
+// The facts around a task: its place among the others, and its guides.
+
+import type { Task } from "../../model/task.js";
+import { guidesFor, isPlaceholder } from "../../project/guides.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { termsOf } from "../../search/relevance.js";
+import { blockersOf } from "../../tasks/dependencies.js";
+import { isRequired, nextIn } from "../../tasks/next.js";
+import { baseName, withoutExtension } from "../../workspace/paths.js";
+
+/** Open tasks that can be done at the same time: marked so, and not waiting for each other. */
+export function parallelTo(project: ProjectSnapshot, task: Task): Task[] {
+  const { parallel } = task.entry;
+  if (parallel === undefined || task.status === "done") return [];
+  const awaited = blockersOf(project, task).open;
+  return project.tasks(task.list).filter((other) => {
+    const isPeer =
+      other !== task && other.entry.parallel === parallel && task.list.layout.conventions.runsBeside(task, other);
+    return isPeer && isRequired(other) && !awaited.includes(other) && blockersOf(project, other).open.length === 0;
+  });
+}
+
+/** Those written for these very files come first. */
+export function steeringPointers(project: ProjectSnapshot, task: Task, files: readonly string[]): string[] {
+  const subject = termsOf(task.entry.title);
+  const isAboutTask = (path: string): boolean =>
+    [...termsOf(withoutExtension(baseName(path))).keys()].some((term) => subject.has(term));
+  const applying = guidesFor(project, files, task.list).filter(
+    ({ applies, kind, ref }) =>
+      applies &&
+      (kind === "steering" || isAboutTask(ref.path)) &&
+      !(ref.role === "constitution" && project.read(ref)?.derive(isPlaceholder)),
+  );
+  const conditional = applying.filter(({ inclusion }) => inclusion.mode !== "always");
+  return [...conditional, ...applying.filter((each) => !conditional.includes(each))].map(({ ref }) => ref.path);
+}
+
+export interface Surroundings {
+  readonly blockedBy: readonly Task[];
+  readonly unknownDependencies: readonly string[];
+  readonly parallel: readonly Task[];
+  readonly after: Task | undefined;
+}
+
+export function surroundingsOf(project: ProjectSnapshot, task: Task): Surroundings {
+  const { open, unknown } = task.status === "done" ? { open: [], unknown: [] } : blockersOf(project, task);
+  return {
+    blockedBy: open,
+    unknownDependencies: unknown,
+    parallel: parallelTo(project, task),
+    after: nextIn(project, task.list, task),
+  };
+}

@@ -1,0 +1,51 @@
+import { unique } from "../../base/collections.js";
+import { symbolsIn } from "../../markdown/code-names.js";
+import type { MarkdownDocument } from "../../markdown/document.js";
+import { lineage, type Task, type TaskDetails } from "../../model/task.js";
+import { type Terms, topicOf } from "../../search/relevance.js";
+import { baseName, withoutExtension } from "../../workspace/paths.js";
+
+const WEIGHTS = { title: 0.5, body: 1, file: 0.7, surroundings: 0.5 };
+
+/** What a task is about. */
+export interface TaskTopic {
+  readonly title: string;
+  readonly topic: Terms;
+  /** The identifiers that it names, and the names of its files. */
+  readonly names: readonly string[];
+}
+
+/** Lines that point elsewhere rather than say what to do. */
+const POINTER = /^\W*(?:Requirements?|Leverage|Validates|Effort|需求|要件|活用)\W{0,3}[:：]/i;
+
+/** A path's folders say where code lives, and its file's name what it is. */
+const withoutFolders = (text: string): string =>
+  text.replace(/(?<![\w./-])(?:[\w.()[\]-]{1,60}\/){1,12}(?=[\w.-]{1,80}\.[a-z]{1,6}\b)/g, "");
+
+export function taskTopicOf(task: Task, document: MarkdownDocument, details: TaskDetails): TaskTopic {
+  const lines = details.body.flatMap((range) =>
+    document.plainLines.slice(range.start - 1, Math.min(range.end, range.start + 400)),
+  );
+  const body = withoutFolders(
+    lines
+      .filter((line) => !POINTER.test(line.slice(0, 60).replace(/_/g, " ")))
+      .map((line) => line.slice(0, 2_000))
+      .join("\n"),
+  );
+  const files = details.files.map((path) =>
+    withoutExtension(baseName(path.replace(/\/$/, ""))).replace(/[._-]?(?:tests?|spec)$|^test_/i, ""),
+  );
+  const above = [
+    ...lineage(task)
+      .slice(1)
+      .map(({ entry }) => entry.title),
+    ...document.trailAt(task.entry.start).slice(-2),
+  ];
+  const topic = topicOf([
+    [withoutFolders(task.entry.title), WEIGHTS.title],
+    [body, WEIGHTS.body],
+    [files.join(" "), WEIGHTS.file],
+    [above.join("\n"), WEIGHTS.surroundings],
+  ]);
+  return { title: task.entry.title, topic, names: unique([...symbolsIn(body), ...files]) };
+}

@@ -1,0 +1,93 @@
+import { present } from "../../base/collections.js";
+import type { LineRange } from "../../base/ranges.js";
+import { clip, listSome } from "../../base/text.js";
+import { withoutGit } from "../../git/process.js";
+import { foldersInside } from "../../layouts/inventory.js";
+import type { MarkdownDocument } from "../../markdown/document.js";
+import { withRole } from "../../model/documents.js";
+import type { Scope } from "../../model/spec.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { Budget } from "../../reply/budget.js";
+import { fit, wholeDocument } from "../../reply/fit.js";
+import { type Passage, renderPassages } from "../../reply/passage.js";
+import { describeTotals } from "../../reply/task-lines.js";
+import { describeWork } from "../../reply/work-lines.js";
+import { progressOf, type Totals } from "../../tasks/progress.js";
+import { type WorkStatus, workStatusOf } from "../../tasks/work-status.js";
+import { type BriefRequest, gatherBrief } from "../brief/gather.js";
+import { renderBrief } from "../brief/render.js";
+import { passagesOf, selectBrief } from "../brief/select.js";
+
+/** A session hook passes on at most 10,000 characters, and warnings come on top of these. */
+const RESUME_CHARACTERS = 9_000;
+const POSITION =
+  /current position|blockers|concerns|session continuity|<(?:current_state|next_action|completed_work|remaining_work|decisions_made|blockers|context)>/i;
+
+export interface Resumption {
+  readonly status: WorkStatus;
+  readonly progress: Totals | undefined;
+  /** Hand-off notes, and the documents that say where work stands. */
+  readonly notes: readonly MarkdownDocument[];
+  readonly request: BriefRequest | undefined;
+  readonly changes: string;
+}
+
+function positionIn(document: MarkdownDocument): LineRange[] {
+  const sections = document.sections.filter(({ title }) => POSITION.test(title));
+  return sections.length > 0 ? sections.map((section) => document.trim(section)) : [...wholeDocument(document).ranges];
+}
+
+async function latestChanges(project: ProjectSnapshot): Promise<string> {
+  const { git, inventory, workspace } = project;
+  const isDocument = (path: string): boolean => inventory.documentsByPath.has(path);
+  try {
+    const folders = foldersInside(inventory);
+    const [commits, dirty] = git ? await Promise.all([git.changesIn(folders), git.uncommitted(folders)]) : [[], []];
+    const lines = present([
+      dirty.some(isDocument) && `uncommitted in ${listSome(dirty.filter(isDocument), 3)}`,
+      ...commits.slice(0, 2).map(({ hash, subject }) => `${hash.slice(0, 7)} ${clip(subject, 60)}`),
+    ]);
+    if (lines.length > 0) return `Latest spec changes: ${lines.join("; ")}`;
+  } catch (error) {
+    project.warn(withoutGit(error));
+  }
+  const times = inventory.documents
+    .map(({ path }) => ({ path, time: workspace.stat(path)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time);
+  // Files that all came at once were copied, not worked on.
+  const recent = times.filter(({ time }) => time > (times.at(-1)?.time ?? 0) + 60_000).slice(0, 3);
+  return recent.length > 0 ? `Latest spec changes: ${recent.map(({ path }) => path).join(", ")}` : "";
+}
+
+export async function gatherResumption(project: ProjectSnapshot, only: Scope | undefined): Promise<Resumption> {
+  const status = await workStatusOf(project, only);
+  const { scope, task } = status;
+  if (scope && task) project.focusOn(scope);
+  const request = task && (await gatherBrief(project, task, false));
+  const changes = task ? await latestChanges(project) : "";
+  const loose = (scope ? [scope.layout] : project.inventory.layouts).flatMap((layout) => layout.loose);
+  const handoffs = withRole([...(scope?.documents ?? []), ...loose], "handoff");
+  const notes = present([...handoffs, ...(task ? withRole(loose, "state") : [])].map(project.read));
+  return { status, progress: scope && task && progressOf(project, scope), notes, request, changes };
+}
+
+/** Where work stands, and the next task's brief. */
+export function renderResumption(
+  project: ProjectSnapshot,
+  { status, progress, notes: documents, request, changes }: Resumption,
+  tokens: number,
+): { text: string; passages: Passage[] } {
+  const { scope, task } = status;
+  const budget = new Budget(tokens, RESUME_CHARACTERS);
+  const totals = progress && `${scope?.name}: ${describeTotals(progress)}.`;
+  const head = budget.charge(present([totals, describeWork(status, 0)]).join(" "));
+  const state = documents.flatMap((document) => {
+    const ranges = positionIn(document);
+    const room = (budget.total * (task ? 0.3 : 0.8)) / documents.length;
+    return fit(budget, { document, ranges }, Math.min(room, budget.left), () => ranges).passages;
+  });
+  const tail = budget.offer(changes, budget.total * 0.5);
+  const brief = request && selectBrief(project, request, budget);
+  const text = present([head, renderPassages(state), brief && renderBrief(brief), tail]).join("\n\n");
+  return { text, passages: [...state, ...(brief ? passagesOf(brief) : [])] };
+}

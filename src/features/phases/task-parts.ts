@@ -1,0 +1,67 @@
+import { compareText } from "../../base/text.js";
+import { Tier } from "../../model/conventions.js";
+import type { Excerpt } from "../../model/documents.js";
+import type { Scope } from "../../model/spec.js";
+import type { Task } from "../../model/task.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { openTasksFirst } from "../../reply/cut-order.js";
+import { remainder, wholeDocument } from "../../reply/fit.js";
+import { taskLine } from "../../reply/task-lines.js";
+import { detailsOf } from "../../tasks/citations.js";
+import { currentTasks } from "../../tasks/progress.js";
+import type { Gathering } from "./part-list.js";
+
+const taskLines = (tasks: readonly Task[]): string[] => tasks.map((task) => taskLine(task, 100));
+
+export function listTaskLines({ list, scope, tier }: Gathering, title: string, tasks: readonly Task[]): void {
+  list.lines(title, taskLines(tasks), tier, (count) => `And ${count} more (list_tasks spec=${scope.name}).`);
+}
+
+/** The files of `quoted` as written, without finished tasks and generated prompts, and the other tasks as a line each. */
+export function taskParts(gathering: Gathering, quoted: (open: readonly Task[]) => readonly Task[]): void {
+  const { project, list, scope, tier } = gathering;
+  const tasks = currentTasks(project, scope);
+  const done = tasks.filter(({ status }) => status === "done");
+  const open = tasks.filter(({ status }) => status !== "done");
+  const files = new Set(quoted(open).map(({ ref }) => ref));
+  if (tasks.length === 0) list.missing.push("Tasks");
+  for (const ref of files) {
+    const document = project.read(ref);
+    if (!document) continue;
+    const finished = done.filter((task) => task.ref === ref).map(({ entry }) => entry);
+    const ranges = remainder(wholeDocument(document), [
+      ...finished,
+      ...(ref.taskFormat?.boilerplate?.(document) ?? []),
+    ]);
+    // What is left of a finished group is its heading, which says nothing alone.
+    const hasOpenTask = (start: number): boolean => {
+      const section = document.sectionAt(start);
+      const inside = tasks.filter(
+        (task) => task.ref === ref && section && task.entry.start >= section.start && task.entry.start <= section.end,
+      );
+      return inside.length === 0 || inside.some(({ status }) => status !== "done");
+    };
+    const excerpt = { document, ranges: ranges.filter(({ start, end }) => hasOpenTask(start) || hasOpenTask(end)) };
+    list.parts.push({ title: "Open tasks", tier, excerpt, order: () => openTasksFirst(excerpt, tasks) });
+  }
+  const required = { ...gathering, tier: Tier.required };
+  listTaskLines(
+    required,
+    "Other open tasks",
+    open.filter(({ ref }) => !files.has(ref)),
+  );
+  listTaskLines(required, "Finished tasks", done);
+}
+
+/** Of tasks that carry their own criteria: those in progress, else those finished last. */
+export function criteriaInHand(project: ProjectSnapshot, scope: Scope): Excerpt[] {
+  const tasks = project.tasks(scope).filter(({ ref }) => !ref.archived);
+  const started = tasks.filter(({ status }) => status === "in_progress");
+  const finished = tasks
+    .filter(({ status }) => status === "done")
+    .sort((a, b) => compareText(b.entry.updated ?? "", a.entry.updated ?? ""));
+  return (started.length > 0 ? started : finished.slice(0, 3)).flatMap((task) => {
+    const document = project.read(task.ref);
+    return document ? [{ document, ranges: detailsOf(project, task)?.criteria ?? [] }] : [];
+  });
+}

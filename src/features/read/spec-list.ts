@@ -1,0 +1,61 @@
+import { present, sum } from "../../base/collections.js";
+import { compact } from "../../base/text.js";
+import { projectGovernance } from "../../code/governance.js";
+import { projectFiles, SourceTree } from "../../code/source-tree.js";
+import { specHolding } from "../../layouts/inventory.js";
+import type { Scope, Spec, SpecKind } from "../../model/spec.js";
+import { DOCUMENT_SUMMARY } from "../../model/summary.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { kindOf, specSummary } from "../../project/summaries.js";
+import { type Totals, taskCount, totalsOf } from "../../tasks/progress.js";
+
+export interface SpecRow {
+  readonly name: string;
+  readonly path: string;
+  readonly summary: string;
+  readonly kind: SpecKind;
+  readonly layout: string;
+  readonly archived: boolean;
+  readonly tasks: Totals;
+  readonly tokens: number;
+  readonly reason?: string | undefined;
+}
+
+export function rowOf(project: ProjectSnapshot, spec: Scope, reason?: string): SpecRow {
+  return {
+    name: spec.name,
+    path: spec.path,
+    summary: specSummary(project, spec),
+    kind: "kind" in spec ? kindOf(project, spec) : "feature",
+    layout: spec.layout.id,
+    archived: spec.archived ?? false,
+    tasks: totalsOf(project.tasks(spec)),
+    tokens: sum(spec.documents, (ref) => project.extract(ref, DOCUMENT_SUMMARY)?.tokens ?? 0),
+    reason,
+  };
+}
+
+export function specLine({ name, summary, kind, archived: isArchived, tasks, tokens, reason }: SpecRow): string {
+  const total = taskCount(tasks);
+  const facts = present([
+    kind,
+    isArchived && "archived",
+    total > 0 && `${tasks.done}/${total} done`,
+    tokens > 0 ? `${compact(tokens)} tokens` : "no documents",
+  ]);
+  return `- ${name} (${facts.join(", ")})${summary && `: ${summary}`}${reason ? `\n  Why: ${reason}` : ""}`;
+}
+
+export async function governing(
+  project: ProjectSnapshot,
+  file: string,
+  withArchived: boolean,
+): Promise<{ spec: Spec; reason: string }[]> {
+  const own = project.inventory.documentsByPath.get(file);
+  const owner = own && specHolding(project.inventory, own);
+  if (owner) return [{ spec: owner, reason: "the file is one of its documents" }];
+  const files = await projectFiles(project);
+  // A folder is governed as a new file in it would be.
+  const path = project.workspace.stat(file)?.isDirectory() ? `${file}/_` : file;
+  return (await projectGovernance(project, new SourceTree([...files, path]), withArchived)).withContracts(path);
+}

@@ -1,0 +1,103 @@
+import { present } from "../../base/collections.js";
+import type { DocumentRef, Excerpt } from "../../model/documents.js";
+import { indexRequirements, leavesOf, placeOf, type Requirement } from "../../model/requirements.js";
+import { inheritedBy, type Scope } from "../../model/spec.js";
+import type { Task } from "../../model/task.js";
+import { ambiguous, matchDocuments, matchScopes } from "../../project/names.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { wholeDocument } from "../../reply/fit.js";
+import { citedBy, requirementsOf } from "../../tasks/citations.js";
+import { warnIfStale } from "../checks/drift.js";
+import { selectSection } from "./sections.js";
+
+/** A spec, or one document with the spec that it belongs to. */
+interface Target {
+  readonly scope: Scope | undefined;
+  readonly name: string;
+  readonly excerpts: Excerpt[];
+}
+
+function documentNamed(project: ProjectSnapshot, name: string): DocumentRef | undefined {
+  const path = project.workspace.confinedPath(name);
+  const template = project.inventory.layouts
+    .flatMap(({ templates }) => Object.values(templates))
+    .find((each) => each === path);
+  const found = template ? [{ path, role: "other" } as const] : matchDocuments(project.inventory, path);
+  if (found.length > 1)
+    throw ambiguous(
+      name,
+      found.map((ref) => ref.path),
+    );
+  return found[0];
+}
+
+function targetNamed(project: ProjectSnapshot, name: string): Target {
+  const isSpec =
+    project.inventory.scopesByName.has(name) ||
+    (!/\.\w+$/.test(name.replace(/\.\d+$/, "")) && matchScopes(project.inventory, name).length > 0);
+  const ref = isSpec ? undefined : documentNamed(project, name);
+  if (ref) {
+    const owner = project.inventory.owners.get(ref);
+    if (owner) project.focusOn(owner);
+    else project.focusOutsideSpecs();
+    return { scope: owner, name: ref.path, excerpts: [wholeDocument(project.require(ref))] };
+  }
+  const spec = project.focusOn(
+    project.find(
+      project.inventory.scopesByName.has(name) || !/^(?:\/|[A-Za-z]:[\\/])/.test(name)
+        ? name
+        : project.workspace.projectPath(name),
+    ),
+  );
+  const documents = present(spec.documents.map(project.read));
+  // A spec none of which can be read is a failure, not an empty spec.
+  if (documents.length === 0 && spec.documents[0]) project.require(spec.documents[0]);
+  return {
+    scope: spec,
+    name: spec.name,
+    excerpts: [...(inheritedBy(spec, project.read)?.excerpts ?? []), ...documents.map(wholeDocument)],
+  };
+}
+
+export interface Citing {
+  readonly requirements: readonly Requirement[];
+  readonly tasks: readonly Task[];
+  /** Whether the spec has any tasks. */
+  readonly isPlanned: boolean;
+}
+
+/** What a call asks to read. */
+export interface Reading extends Target {
+  readonly citing: Citing | undefined;
+}
+
+/** The tasks that cite any of these requirements, or a criterion of one. */
+function citingTasks(project: ProjectSnapshot, scope: Scope, requirements: readonly Requirement[]): Citing {
+  const wanted = new Set(requirements.flatMap(leavesOf).map(placeOf));
+  const known = requirementsOf(project, scope);
+  const all = project.tasks(scope);
+  const tasks = all.filter((task) =>
+    citedBy(project, task, known)
+      .found.flatMap(leavesOf)
+      .some((leaf) => wanted.has(placeOf(leaf))),
+  );
+  return { requirements, tasks, isPlanned: all.length > 0 };
+}
+
+export async function gatherReading(
+  project: ProjectSnapshot,
+  given: string,
+  section: string | undefined,
+): Promise<Reading> {
+  const target = targetNamed(project, given);
+  const { scope, name, excerpts: whole } = target;
+  if (scope) await warnIfStale(project, scope);
+  if (section === undefined) return { ...target, citing: undefined };
+  const index =
+    scope?.name === name
+      ? requirementsOf(project, scope).index
+      : indexRequirements(whole.map(({ document }) => document));
+  const { excerpts, requirements } = selectSection(whole, index, section);
+  const citing = scope && requirements.length > 0 ? citingTasks(project, scope, requirements) : undefined;
+  return { ...target, excerpts, citing };
+}

@@ -1,0 +1,107 @@
+import { isMarkdown } from "../workspace/paths.js";
+
+export interface Commit {
+  readonly hash: string;
+  readonly parents: readonly string[];
+  /** ISO 8601, in UTC. */
+  readonly time: string;
+  readonly subject: string;
+}
+
+export interface CommitMessage extends Commit {
+  readonly body: string;
+}
+
+export interface FileChange {
+  readonly path: string;
+  readonly deleted: boolean;
+  readonly renamedFrom?: string;
+  readonly onlyMoved?: boolean;
+}
+
+export interface CommitChanges extends Commit {
+  readonly changes: readonly FileChange[];
+}
+
+export interface Hunk {
+  /** The line of the new text at which the added lines start. */
+  readonly line: number;
+  readonly added: string[];
+  readonly removed: string[];
+}
+
+export interface FileRevision {
+  readonly commit: Commit;
+  readonly hunks: Hunk[];
+}
+
+/** Each record starts with two NULs and a marker, which no path, message or line of text can hold. */
+export const COMMIT_FORMAT = "--format=%x00%x00%x01%H %at %P%x00%s%x00";
+export const MESSAGE_FORMAT = `${COMMIT_FORMAT}%b`;
+
+function records(output: string): { commit: Commit; rest: string }[] {
+  return output
+    .split("\0\0\x01")
+    .slice(1)
+    .map((record) => {
+      const [head = "", subject = ""] = record.split("\0", 2);
+      const [hash = "", seconds, ...parents] = head.trim().split(" ");
+      const time = isoTime((Number(seconds) || 0) * 1000);
+      return { commit: { hash, parents, time, subject }, rest: record.slice(head.length + subject.length + 2) };
+    });
+}
+
+export function isoTime(milliseconds: number): string {
+  return `${new Date(Math.min(milliseconds, 253_402_300_799_000)).toISOString().slice(0, 19)}Z`;
+}
+
+export function parseMessages(output: string): CommitMessage[] {
+  return records(output).map(({ commit, rest }) => ({ ...commit, body: rest.slice(0, 2_000) }));
+}
+
+/** Reads `git log --name-status -z`. */
+export function parseChanges(output: string): CommitChanges[] {
+  return records(output).map(({ commit, rest }) => {
+    const fields = rest.replace(/^[\0\n]+/, "").split("\0");
+    const changes: FileChange[] = [];
+    for (let index = 0; index + 1 < fields.length; index += 2) {
+      const [status = "", path = ""] = [fields[index], fields[index + 1]];
+      // Code that a merge combined from both sides is no news, but a spec edited in one is.
+      if (commit.parents.length > 1) {
+        if (isMarkdown(path)) changes.push({ path, deleted: status.includes("D") });
+      } else if (status.startsWith("R"))
+        changes.push({
+          path: fields[++index + 1] ?? "",
+          deleted: false,
+          renamedFrom: path,
+          onlyMoved: status === "R100",
+        });
+      else if (path !== "") changes.push({ path, deleted: status === "D" });
+    }
+    return { ...commit, changes };
+  });
+}
+
+/** Reads `git log -p -U0 --no-prefix` into each file's revisions, newest first. */
+export function parsePatches(output: string): Map<string, FileRevision[]> {
+  const files = new Map<string, FileRevision[]>();
+  for (const { commit, rest } of records(output)) {
+    let hunks: Hunk[] = [];
+    let hunk: Hunk | undefined;
+    for (const line of rest.split("\n")) {
+      if (line.startsWith("diff --git ")) {
+        [hunks, hunk] = [[], undefined];
+        // Without prefixes or renames, the line holds the same path twice.
+        const path = line.slice("diff --git ".length).slice(0, (line.length - "diff --git ".length - 1) / 2);
+        const revisions = files.get(path) ?? [];
+        revisions.push({ commit, hunks });
+        files.set(path, revisions);
+      } else if (line.startsWith("@@")) {
+        hunk = { line: Number(/\+(\d+)/.exec(line)?.[1]), added: [], removed: [] };
+        hunks.push(hunk);
+      } else if (line.startsWith("+")) hunk?.added.push(line.slice(1));
+      else if (line.startsWith("-")) hunk?.removed.push(line.slice(1));
+    }
+  }
+  return files;
+}

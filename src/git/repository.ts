@@ -1,0 +1,261 @@
+import { LRUCache } from "lru-cache";
+import { getOrAdd, unique } from "../base/collections.js";
+import { SpecbriefError } from "../base/errors.js";
+import { clip } from "../base/text.js";
+import { toProjectPath } from "../workspace/paths.js";
+import { branchesState, findGitFolders, type GitFolders, headState } from "./folders.js";
+import {
+  COMMIT_FORMAT,
+  type CommitChanges,
+  type CommitMessage,
+  type FileRevision,
+  MESSAGE_FORMAT,
+  parseChanges,
+  parseMessages,
+  parsePatches,
+} from "./output.js";
+import { type GitOptions, runGit } from "./process.js";
+
+const NO_HELPERS = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
+const RECENT_MESSAGES = 5_000;
+/** Windows allows a command line about 32,000 characters. */
+const PATHS_A_PROCESS = 100;
+const RETRY_FAILURE_MS = 30_000;
+/** Whole-history walks outlive the call that began them, so that its retry finds them done. */
+const LONG_WALK = { timeoutMs: 120_000 };
+
+const literal = (path: string): string => `:(literal)${path || "."}`;
+
+const WALK_WAIT_MS = 3_000;
+const waits = new WeakMap<Promise<unknown>, Promise<never>>();
+
+/** Waits for a walk only during its first seconds. It goes on, and a later call finds it done. */
+function withTimeout<T>(walk: Promise<T>): Promise<T> {
+  let late = waits.get(walk);
+  if (!late) {
+    late = new Promise<never>((_, reject) => {
+      const timer = setTimeout(() => reject(new SpecbriefError("TIMEOUT", "git is still reading it")), WALK_WAIT_MS);
+      void Promise.allSettled([walk]).then(() => clearTimeout(timer));
+    });
+    waits.set(walk, late);
+  }
+  return Promise.race([walk, late]);
+}
+
+/** Keeps what git said about one project for as long as HEAD stays where it is. */
+export class GitCache {
+  private latest?: { state: string; git: Git };
+
+  constructor(private readonly root: string) {}
+
+  /** The repository as it is now, or undefined outside one. */
+  current(): Git | undefined {
+    const folders = findGitFolders(this.root);
+    if (!folders) return undefined;
+    const state = headState(folders);
+    if (this.latest?.state !== state || this.latest.git.isDueForRetry) {
+      this.latest = { state, git: new Git(this.root, folders) };
+    }
+    return this.latest.git;
+  }
+}
+
+/** A repository at one HEAD. Paths are project paths, also where the project lies below the work tree's top. */
+export class Git {
+  private readonly answers = new LRUCache<string, Promise<unknown>>({ max: 2_000 });
+  private readonly versions = new Map<string, { version: string; answer: Promise<unknown> }>();
+  private failure?: { at: number; error: unknown };
+
+  constructor(
+    private readonly root: string,
+    private readonly folders: GitFolders,
+  ) {}
+
+  get isDueForRetry(): boolean {
+    return this.failure !== undefined && Date.now() - this.failure.at > RETRY_FAILURE_MS;
+  }
+
+  /** Computes once for this HEAD, and again only when `version` differs from the last time. */
+  remember<T>(key: string, version: string, compute: () => Promise<T>): Promise<T> {
+    const known = this.versions.get(key);
+    if (known?.version === version) return known.answer as Promise<T>;
+    const answer = compute();
+    this.versions.set(key, { version, answer });
+    answer.catch(() => this.versions.delete(key));
+    return answer;
+  }
+
+  /** Undefined before the first commit. */
+  head(): Promise<string | undefined> {
+    return this.once("head", () => this.resolve("HEAD"));
+  }
+
+  /** Undefined on a detached HEAD. */
+  branch(): Promise<string | undefined> {
+    return this.once("branch", async () => {
+      const ref = await this.run(["symbolic-ref", "-q", "HEAD"], { mayFindNothing: true });
+      return ref.trim().replace("refs/heads/", "") || undefined;
+    });
+  }
+
+  /** Local branches and those of remotes, without the remote's name. */
+  branches(): Promise<string[]> {
+    return this.remember("branches", branchesState(this.folders), async () => {
+      const refs = await this.run(["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"]);
+      const names = refs.split("\n").map((ref) => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, ""));
+      return unique(names.filter((name) => name !== "" && name !== "HEAD"));
+    });
+  }
+
+  isShallow(): Promise<boolean> {
+    return this.once("shallow", async () =>
+      (await this.run(["rev-parse", "--is-shallow-repository"])).includes("true"),
+    );
+  }
+
+  messages(): Promise<CommitMessage[]> {
+    return this.once("messages", async () =>
+      parseMessages(await this.log([MESSAGE_FORMAT, "--no-merges", "-n", String(RECENT_MESSAGES), "--"])),
+    );
+  }
+
+  /** The commits in `since`, children before parents, with their files. Of a merge only markdown counts. */
+  async changes(since: string): Promise<CommitChanges[]> {
+    const base = await this.baseOf(since);
+    return this.once(`changes ${base}`, async () => {
+      const range = base === undefined ? "HEAD" : `${base}..HEAD`;
+      const walk = (renames: string): Promise<string> =>
+        this.log(
+          [COMMIT_FORMAT, "--topo-order", "-c", "--name-status", "-z", renames, range, "--"],
+          since === "all" ? LONG_WALK : {},
+        );
+      // A partial clone lacks the old contents, and so shows only the renames that changed nothing.
+      return parseChanges(await walk("-M").catch(() => walk("-M100%")));
+    });
+  }
+
+  /** The commits that changed anything in these folders, newest first. */
+  changesIn(folders: readonly string[]): Promise<CommitChanges[]> {
+    const walk = this.once(`changes in ${folders.join()}`, async () => {
+      const paths = folders.length > PATHS_A_PROCESS ? [] : folders.map(literal);
+      const args = [COMMIT_FORMAT, "--date-order", "--name-status", "-z", "-M100%", "--", ...paths];
+      return parseChanges(await this.log(args, LONG_WALK));
+    });
+    return withTimeout(walk);
+  }
+
+  /** Each file's changed lines, commit by commit. One process serves many files. */
+  async revisions(paths: readonly string[]): Promise<Map<string, FileRevision[]>> {
+    const known = new Map(
+      unique(paths).map((path) => [path, this.answers.get(`revisions ${path}`) as Promise<FileRevision[]> | undefined]),
+    );
+    const missing = [...known].filter(([, answer]) => !answer).map(([path]) => path);
+    for (let from = 0; from < missing.length; from += PATHS_A_PROCESS) {
+      const batch = missing.slice(from, from + PATHS_A_PROCESS);
+      const patch = ["-p", "-U0", "--inter-hunk-context=0", "--no-prefix", "--no-renames", "--no-merges"];
+      const args = [COMMIT_FORMAT, ...patch, "--full-history", "--date-order", "--", ...batch.map(literal)];
+      const withoutLines = async (): Promise<Map<string, FileRevision[]>> => {
+        const commits = await this.changesIn(batch);
+        return new Map(
+          batch.map((path) => [
+            path,
+            commits
+              .filter(({ changes }) => changes.some((change) => change.path === path))
+              .map((commit) => ({ commit, hunks: [] })),
+          ]),
+        );
+      };
+      // In a partial clone the lines are missing, but the commits are there.
+      const files = this.log(args, LONG_WALK).then(parsePatches, withoutLines);
+      for (const path of batch)
+        known.set(
+          path,
+          this.once(`revisions ${path}`, async () => (await files).get(path) ?? []),
+        );
+      await Promise.all(batch.map((path) => withTimeout(known.get(path) as Promise<FileRevision[]>)));
+    }
+    return new Map(
+      await Promise.all(
+        [...known].map(async ([path, answer]) => [path, await withTimeout(answer as Promise<FileRevision[]>)] as const),
+      ),
+    );
+  }
+
+  /** Files that differ from HEAD, untracked ones included. */
+  async uncommitted(folders: readonly string[] = [""]): Promise<string[]> {
+    const prefix = toProjectPath(this.folders.top, this.root);
+    const paths = (folders.length > PATHS_A_PROCESS ? [""] : folders).map(literal);
+    const args = ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all", "--", ...paths];
+    const entries = (await this.run(args, { settings: await this.withoutFilters() })).split("\0").filter(Boolean);
+    return entries.map((entry) => entry.slice(3 + (prefix ? prefix.length + 1 : 0)));
+  }
+
+  /** Tracked files that still exist, and untracked ones that are not ignored. */
+  async files(): Promise<string[]> {
+    const list = async (...flags: string[]): Promise<string[]> =>
+      (await this.run(["ls-files", "-z", ...flags])).split("\0").filter(Boolean);
+    const [all, deleted] = await Promise.all([list("--cached", "--others", "--exclude-standard"), list("--deleted")]);
+    const gone = new Set(deleted);
+    return unique(all).filter((path) => !gone.has(path));
+  }
+
+  committedFiles(): Promise<string[]> {
+    return this.once("tree", async () =>
+      (await this.head()) ? (await this.run(["ls-tree", "-r", "-z", "--name-only", "HEAD"])).split("\0") : [],
+    );
+  }
+
+  async ignored(paths: readonly string[]): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    const options = { input: paths.map((path) => `./${path}\0`).join(""), mayFindNothing: true };
+    const found = await this.run(["check-ignore", "-z", "--stdin"], options);
+    return new Set(
+      found
+        .split("\0")
+        .filter(Boolean)
+        .map((path) => path.slice(2)),
+    );
+  }
+
+  /** The commit before the range: undefined where the range is the whole history. */
+  private async baseOf(since: string): Promise<string | undefined> {
+    if (since === "all") return undefined;
+    if (/^\d{1,6}$/.test(since)) return this.once(`base ${since}`, () => this.resolve(`HEAD~${since}`));
+    const base = await this.resolve(since);
+    if (base) return base;
+    const remedy = 'Give a number of commits, "all", or a branch, tag or commit that this clone has.';
+    throw new SpecbriefError("INVALID_ARGUMENT", `since: git does not know "${clip(since, 80)}". ${remedy}`);
+  }
+
+  private async resolve(ref: string): Promise<string | undefined> {
+    const args = ["rev-parse", "-q", "--verify", "--end-of-options", `${ref}^{commit}`];
+    return /^[0-9a-f]+$/m.exec(await this.run(args, { mayFindNothing: true }))?.[0];
+  }
+
+  /** `git status` would run the clean filters that the repository configures. */
+  private async withoutFilters(): Promise<Record<string, string>> {
+    const args = ["config", "-z", "--name-only", "--get-regexp", "^filter\\."];
+    const keys = (await this.run(args, { mayFindNothing: true })).split("\0").filter(Boolean);
+    return Object.fromEntries(keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]));
+  }
+
+  private async log(args: readonly string[], options: GitOptions = {}): Promise<string> {
+    return (await this.head()) ? this.run(["log", ...NO_HELPERS, ...args], options) : "";
+  }
+
+  private once<T>(key: string, compute: () => Promise<T>): Promise<T> {
+    return getOrAdd(this.answers, key, compute) as Promise<T>;
+  }
+
+  private async run(args: readonly string[], options?: GitOptions): Promise<string> {
+    // A git that hangs is waited for once, not on every call.
+    const known = this.failure?.error;
+    if (known instanceof SpecbriefError && known.code === "TIMEOUT") throw known;
+    try {
+      return await runGit(this.root, args, options);
+    } catch (error) {
+      this.failure = { at: Date.now(), error };
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { type Conventions, type Need, type Plan, Tier, type WorkingPhase } from "../model/conventions.js";
+import { CORE_ROLES, type Role, withRole } from "../model/documents.js";
+import { missingRole } from "../model/spec.js";
+import { TASK_ENTRIES } from "../model/task.js";
+
+const DESIGN_WEIGHTS: Partial<Record<Role, number>> = { design: 1, reference: 1, requirements: 0.6, other: 0.5 };
+const REPORT = /(?:\blogs?\b|verification|uat|review|validation)[^/]*(?:\/|\.md$)/i;
+const NO_PLAN: Plan = { outcomes: [], dependsOn: [], includes: [] };
+
+const IMPLEMENTATION: readonly Need[] = [
+  ["open tasks", Tier.core],
+  ["requirements", Tier.optional],
+  ["design", Tier.optional],
+];
+const STEERING: readonly Need[] = [
+  ["steering", Tier.required],
+  ["other steering", Tier.optional],
+];
+const NEEDS: Record<WorkingPhase, readonly Need[]> = {
+  implementation: IMPLEMENTATION,
+  planner: [["requirements", Tier.core], ...STEERING, ["main design", Tier.required], ["earlier work", Tier.required]],
+  executor: [...IMPLEMENTATION, ...STEERING],
+  verifier: [["goal", Tier.core], ["task lines", Tier.required], ...STEERING],
+};
+
+/** A folder of requirements, design and a task file, written in that order. */
+export const DEFAULT_CONVENTIONS: Conventions = {
+  designFrom: "spec",
+  designWeight: ({ path, role }, scope) =>
+    /checklists?\//i.test(path) || REPORT.test(path.slice(scope.path.length)) ? 0 : (DESIGN_WEIGHTS[role] ?? 0),
+  inheritedBy: () => undefined,
+  planOf: () => NO_PLAN,
+  expectedRoles: ({ path, documents }) => (documents[0]?.path === path ? [] : CORE_ROLES),
+  namesCode: () => true,
+
+  taskFiles: (list, extract) => list.documents.map((ref) => ({ ref, entries: extract(ref, TASK_ENTRIES) ?? [] })),
+  idScope: (ref) => ref.path,
+  answersTo: () => false,
+  runsBeside: (task, other) => other.parent === task.parent,
+  commitPattern: () => undefined,
+  branchOf: () => undefined,
+  numberIn: (branch) => /(?:^|\/)phase-(\d[\d.]*)(?:-|$)/i.exec(branch)?.[1],
+
+  currentSpec: () => undefined,
+  resumesAt: (first) => first,
+  nextStep(spec, files) {
+    const isNotes = spec.documents.length > 0 && withRole(spec.documents, "requirements", "design").length === 0;
+    if (isNotes || files.some(({ entries }) => entries.length > 0)) return undefined;
+    return { kind: "write", role: missingRole(spec) ?? "tasks" };
+  },
+  precedes: () => true,
+  reachOf: (scope) => scope.path,
+
+  needs: (phase) => NEEDS[phase],
+  placeFor: () => undefined,
+  skeletonOf: () => undefined,
+};

@@ -1,0 +1,130 @@
+import { withoutPadding } from "../base/text.js";
+import type { Conventions } from "../model/conventions.js";
+import { type CoreRole, type DocumentRef, type Role, TEMPLATES, type TemplateName } from "../model/documents.js";
+import type { LayoutScan } from "../model/layout.js";
+import type { SpecKind, SpecSource } from "../model/spec.js";
+import { baseName, joinPath } from "../workspace/paths.js";
+import type { Folder } from "../workspace/scan.js";
+import { CHECKLIST } from "./formats/checklist.js";
+
+/** The file names of a spec's documents by role. A new document takes the first. */
+export type RoleNames = Record<CoreRole, readonly string[]>;
+
+export const THREE_FILES: RoleNames = {
+  requirements: ["requirements.md", "bugfix.md"],
+  design: ["design.md"],
+  tasks: ["tasks.md"],
+};
+
+export const ARCHIVE = /^_?archived?$/i;
+const REFERENCE = /^(?:contracts?\/|(?:research|data-model|architecture|api|schema|design)[^/]*$)/;
+const ROLE_ORDER: readonly Role[] = ["requirements", "design", "tasks", "reference", "summary", "other"];
+
+export const leadingNumber = (name: string): string | undefined => {
+  const digits = /^\d{4}-\d\d-\d\d/.test(name) ? undefined : /^\d+(?:\.\d+)*(?=[-_ ]|$)/.exec(name)?.[0];
+  return digits && withoutPadding(digits);
+};
+
+export function kindByName(name: string, usual: SpecKind): SpecKind {
+  return /(?:^|\/)contracts?\/|(?:^|\/)contract[-_][^-_]+[-_]|[-_.]contract$/i.test(name) ? "contract" : usual;
+}
+
+export function byRole(documents: readonly DocumentRef[]): DocumentRef[] {
+  const rank = (ref: DocumentRef): number =>
+    (ROLE_ORDER.indexOf(ref.role) + ROLE_ORDER.length + 1) % (ROLE_ORDER.length + 1);
+  return documents.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The documents of one spec folder. `roleOf` gets each one's path within it, in lower case. */
+export function documentsIn(
+  folder: Folder,
+  archived: boolean,
+  roleOf: (inner: string) => Role | undefined,
+): DocumentRef[] {
+  return byRole(
+    folder.allMarkdown().map((path) => {
+      const inner = path.slice(folder.path.length + 1).toLowerCase();
+      if (baseName(inner) === "tasks.md") return { path, role: "tasks", archived, taskFormat: CHECKLIST };
+      return { path, role: roleOf(inner) ?? (REFERENCE.test(inner) ? "reference" : "other"), archived };
+    }),
+  );
+}
+
+export const asLoose = (paths: readonly string[], archived = false): DocumentRef[] =>
+  paths.map((path) => ({ path, role: "other", archived }));
+
+export interface FolderRule {
+  readonly names: RoleNames;
+  readonly kind?: SpecKind;
+  readonly archived?: boolean;
+  /** Marks a spec folder that may have no document at its top. */
+  readonly isSpec?: (folder: Folder) => boolean;
+  readonly roleOf?: (inner: string) => Role | undefined;
+}
+
+export function holdsRoleFile(folder: Folder, names: RoleNames): boolean {
+  const wanted = Object.values(names).flat();
+  return folder.markdownNames().some((name) => wanted.includes(name.toLowerCase()));
+}
+
+/** The spec folders below `top`, at any depth. A folder with no documents of its own only groups those below it. */
+export function folderSpecs(top: Folder | undefined, rule: FolderRule): { specs: SpecSource[]; loose: DocumentRef[] } {
+  const specs: SpecSource[] = [];
+  const loose: DocumentRef[] = [];
+  const isSpec = (folder: Folder): boolean => holdsRoleFile(folder, rule.names) || rule.isSpec?.(folder) === true;
+  const holdsSpec = (folder: Folder): boolean => folder.subfolders().some((inner) => isSpec(inner) || holdsSpec(inner));
+  const roleOf = (inner: string): Role | undefined =>
+    (["requirements", "design"] as const).find((role) => rule.names[role].includes(inner)) ?? rule.roleOf?.(inner);
+
+  const visit = (group: Folder, prefix: string, archived: boolean): void => {
+    for (const ref of asLoose(group.markdown(), archived)) loose.push(ref);
+    for (const folder of group.subfolders()) {
+      const name = joinPath(prefix, folder.name);
+      const isBare = folder.markdownNames().length === 0 && folder.subfolders().length > 0;
+      if (!isSpec(folder) && (ARCHIVE.test(folder.name) || isBare || holdsSpec(folder))) {
+        visit(folder, name, archived || ARCHIVE.test(folder.name));
+        continue;
+      }
+      const documents = documentsIn(folder, archived, roleOf);
+      const kind = rule.kind ?? kindByName(name, "feature");
+      specs.push({ name, path: folder.path, kind, archived, documents, number: leadingNumber(folder.name) });
+    }
+  };
+  if (top) visit(top, "", rule.archived ?? false);
+  return { specs, loose };
+}
+
+/** The first of these folders to hold each template wins. */
+export function templatesIn(
+  folders: readonly (Folder | undefined)[],
+  fileOf: (name: TemplateName) => string,
+): LayoutScan["templates"] {
+  return Object.fromEntries(
+    TEMPLATES.flatMap((name) => {
+      const path = folders.map((folder) => folder?.file(fileOf(name))).find(Boolean);
+      return path ? [[name, path]] : [];
+    }),
+  );
+}
+
+export function slugOf(name: string): string {
+  const words = name
+    .toLowerCase()
+    .split("/")
+    .map((part) => part.match(/[\p{L}\p{N}]+(?:\.\d+)*/gu)?.join("-") ?? "");
+  return words.filter(Boolean).join("/") || "new-spec";
+}
+
+/** `008-name`, counting on from the highest number in use, unless the name brings its own. */
+export function numberedSlug(name: string, specs: readonly SpecSource[], width: number): string {
+  if (leadingNumber(name)) return slugOf(name);
+  const highest = specs.reduce((most, { number }) => Math.max(most, Number.parseInt(number ?? "0", 10)), 0);
+  return `${String(highest + 1).padStart(width, "0")}-${slugOf(name)}`;
+}
+
+export function placeInFolder(names: RoleNames, newFolder: (name: string) => string): Conventions["placeFor"] {
+  return (role, spec) => {
+    if (typeof spec === "string") return `${newFolder(spec)}/${names[role][0]}`;
+    return spec.documents.find((ref) => ref.role === role)?.path ?? `${spec.path}/${names[role][0]}`;
+  };
+}

@@ -1,0 +1,36 @@
+import type { Folder } from "../workspace/scan.js";
+import type { Conventions } from "./conventions.js";
+import type { DocumentRef, TemplateName } from "./documents.js";
+import type { GuideSource } from "./guide.js";
+import type { Named, SpecSource } from "./spec.js";
+
+/** What one layout holds in one folder. */
+export interface LayoutScan {
+  readonly specs: readonly SpecSource[];
+  /** Task lists that have no spec. */
+  readonly taskLists?: readonly Named[];
+  readonly guides?: readonly GuideSource[];
+  /** Documents that belong to none of these. */
+  readonly loose?: readonly DocumentRef[];
+  readonly templates?: Partial<Record<TemplateName, string>>;
+  readonly conventions?: Partial<Conventions>;
+}
+
+/** A layout as it is used in one package. */
+export interface LayoutInstance {
+  readonly id: string;
+  /** The package that holds it, or "". */
+  readonly base: string;
+  readonly folders: readonly string[];
+  readonly loose: readonly DocumentRef[];
+  readonly templates: Partial<Record<TemplateName, string>>;
+  readonly conventions: Conventions;
+}
+
+export interface Layout {
+  readonly id: string;
+  /** The folders that it lives in, relative to the project. */
+  readonly markers: readonly string[];
+  detect(base: Folder): boolean;
+  scan(base: Folder): LayoutScan;
+}

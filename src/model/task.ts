@@ -1,0 +1,123 @@
+import type { LineRange } from "../base/ranges.js";
+import { withoutPadding } from "../base/text.js";
+import type { MarkdownDocument } from "../markdown/document.js";
+import type { TextEdit } from "../workspace/encoding.js";
+import type { DocumentRef, Extractor } from "./documents.js";
+import type { TaskList } from "./spec.js";
+
+export const STATUSES = ["pending", "in_progress", "done"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** The key of a dependency on all of a spec. */
+export const WHOLE_SPEC = "whole spec";
+
+export const taskKey = (id: string): string => withoutPadding(id).toLowerCase();
+
+export interface Dependency {
+  /** As written. */
+  readonly text: string;
+  /** Matches a task's `keys`. */
+  readonly key: string;
+  /** The number of the spec that holds it, where that may be another. */
+  readonly spec?: string;
+}
+
+/** A task as its file states it. This is plain data, kept in the catalogue. */
+export interface TaskEntry extends LineRange {
+  /** Absent where the file gives none. */
+  readonly id?: string;
+  readonly title: string;
+  readonly status: Status;
+  /** The file's own mark or word, where it says more than `status`. */
+  readonly mark?: string;
+  /** Names by which dependencies and children refer to it, in place of its id. */
+  readonly keys?: readonly string[];
+  readonly parentKey?: string;
+  readonly dependsOn?: readonly Dependency[];
+  readonly optional?: boolean;
+  readonly deferred?: boolean;
+  /** Tasks that share this can run at the same time. */
+  readonly parallel?: string;
+  readonly created?: string;
+  readonly updated?: string;
+  readonly branches?: readonly string[];
+}
+
+export function keysOf({ id, keys }: TaskEntry): readonly string[] {
+  return keys ?? (id ? [taskKey(id)] : []);
+}
+
+/** The entries of one file, with what its layout records of them elsewhere. */
+export interface TaskFile {
+  readonly ref: DocumentRef;
+  readonly entries: readonly TaskEntry[];
+  /** The status of all its tasks. */
+  readonly status?: Status;
+  /** Why its open tasks are never chosen as next. */
+  readonly passedOver?: string;
+}
+
+export interface Task {
+  /** `SPEC#ID`, or the task's own id where it has no spec. */
+  readonly id: string;
+  readonly localId: string;
+  readonly status: Status;
+  readonly entry: TaskEntry;
+  readonly list: TaskList;
+  readonly ref: DocumentRef;
+  readonly passedOver: string | undefined;
+  readonly parent: Task | undefined;
+  readonly children: readonly Task[];
+}
+
+/** The task, its parent, and so on upward. */
+export function lineage(task: Task): Task[] {
+  const line: Task[] = [];
+  for (let each: Task | undefined = task; each; each = each.parent) line.push(each);
+  return line;
+}
+
+export interface TaskDetails {
+  /** The lines that say what to do. */
+  readonly body: readonly LineRange[];
+  /** Generated lines that restate it, and come only with full details. */
+  readonly generated?: readonly LineRange[];
+  /** What still matters in those lines. */
+  readonly kept?: { readonly range: LineRange; readonly text: string };
+  /** The record of work on it, which comes only with full details. */
+  readonly log?: readonly LineRange[];
+  /** What it states as data, which its quoted lines therefore do not show. */
+  readonly fields?: {
+    readonly title: string;
+    readonly files: readonly string[];
+    readonly references: readonly string[];
+  };
+  readonly citations: readonly string[];
+  /** Ids in its prose, such as decisions. They count as citations where they resolve. */
+  readonly mentions?: readonly string[];
+  readonly files: readonly string[];
+  /** Criteria in the task's own file. */
+  readonly criteria?: readonly LineRange[];
+  /** Design in the task's own file. */
+  readonly design?: readonly LineRange[];
+  readonly description: string;
+  readonly notes: string;
+  /** Documents and source files to read first. */
+  readonly references: readonly string[];
+}
+
+/** How the tasks of one kind of file are read and marked. */
+export interface TaskFormat {
+  readonly id: string;
+  parse(document: MarkdownDocument): TaskEntry[];
+  details(document: MarkdownDocument, task: TaskEntry): TaskDetails;
+  /** Generated lines that restate the tasks. */
+  boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
+  /** Throws UNSUPPORTED where the task has no mark of its own. */
+  setStatus(document: MarkdownDocument, task: TaskEntry, status: Status): TextEdit;
+}
+
+export const TASK_ENTRIES: Extractor<TaskEntry[]> = {
+  name: "tasks",
+  compute: (document, ref) => ref.taskFormat?.parse(document) ?? [],
+};

@@ -1,0 +1,119 @@
+import { LRUCache } from "lru-cache";
+import { getOrAdd, unique } from "../base/collections.js";
+import { SpecbriefError } from "../base/errors.js";
+import { listSome } from "../base/text.js";
+import { holdsLayout } from "../layouts/inventory.js";
+import { MARKERS } from "../layouts/registry.js";
+import { Workspace } from "../workspace/workspace.js";
+import { removeCache } from "./disk-cache.js";
+import { DocumentCache } from "./document-cache.js";
+import { type RootCandidate, RootFinder, type RootOptions } from "./roots.js";
+import { type Caller, ProjectSnapshot } from "./snapshot.js";
+import { type ProjectChange, ProjectState } from "./state.js";
+import { TemplateCache } from "./templates.js";
+
+const OPEN_PROJECTS = 8;
+
+export interface EngineOptions extends RootOptions {
+  /** A server watches its projects. A command does not. */
+  readonly serving?: boolean;
+  readonly clientRoots?: () => Promise<readonly string[]>;
+  readonly onChange?: (change: ProjectChange) => void;
+}
+
+export interface Opened {
+  readonly project: ProjectSnapshot;
+  readonly found: RootCandidate;
+}
+
+/** Holds the caches and the projects in use, and gives each call a snapshot of its project. */
+export class ContextEngine {
+  readonly templates = new TemplateCache();
+  readonly documents = new DocumentCache();
+  private readonly roots: RootFinder;
+  private readonly projects = new LRUCache<string, ProjectState>({
+    max: OPEN_PROJECTS,
+    dispose: (project) => project !== this.pinned && project.close(),
+  });
+  /** A project with subscribers stays open however many others are used. */
+  private pinned?: ProjectState;
+
+  constructor(private readonly options: EngineOptions) {
+    this.roots = new RootFinder(options, { markers: MARKERS, holdsLayout });
+  }
+
+  /** `specName` says that the call is about that spec alone. */
+  async open(projectPath: string | undefined, caller: Caller, specName?: string): Promise<Opened> {
+    const clientRoots = this.options.clientRoots ?? (async () => []);
+    const candidates = await this.roots.candidates(projectPath, clientRoots, (message) => caller.warn(message));
+    for (const found of candidates) {
+      const project = this.projectAt(found.path);
+      const inventory = await project.inventory(found.searchPackages, specName);
+      if (inventory.layouts.length > 0) {
+        return { project: new ProjectSnapshot(project, inventory, caller, found.searchPackages), found };
+      }
+      for (const { path, message } of inventory.problems) caller.warn(`${path || "."}: ${message}`);
+    }
+    const places = unique(
+      candidates.map(
+        ({ start, source, searchPackages }) =>
+          `${start} (${source}), upward${searchPackages ? " and in its packages" : ""}`,
+      ),
+    );
+    const message = (way: string): string =>
+      `Found none of ${MARKERS.join(", ")} in ${listSome(places, 4, "; ")}. Pass ${way}, or name your spec folders as specDirs in specbrief.json.`;
+    throw new SpecbriefError("NO_PROJECT", message("projectPath"), message("--root DIR"));
+  }
+
+  /** Resolves once changes to the project are seen. */
+  async watch({ state: project }: ProjectSnapshot): Promise<void> {
+    const released = this.pinned;
+    this.pinned = project;
+    if (released && released !== project && !this.projects.has(released.workspace.root)) released.close();
+    await project.watch();
+  }
+
+  /** The project at a root, if it is open. */
+  known(root: string): ProjectState | undefined {
+    return this.pinned?.workspace.root === root ? this.pinned : this.projects.peek(root);
+  }
+
+  /** The hash of a file as it is now, or undefined where it cannot be read any more. */
+  currentHash(root: string, path: string): string | undefined {
+    try {
+      return new Workspace(root, this.roots.allowed).read(path).hash;
+    } catch {
+      return undefined;
+    }
+  }
+
+  clearCaches(): void {
+    this.documents.clear();
+    for (const project of [...this.projects.values(), ...(this.pinned ? [this.pinned] : [])]) {
+      project.clearCaches();
+      removeCache(project.workspace.root);
+    }
+  }
+
+  /** Saves the catalogues, and stops all timers and watchers. */
+  close(): void {
+    this.pinned?.close();
+    this.projects.clear();
+    this.documents.close();
+  }
+
+  private projectAt(root: string): ProjectState {
+    return this.pinned?.workspace.root === root
+      ? this.pinned
+      : getOrAdd<string, ProjectState>(this.projects, root, () => this.newProject(root));
+  }
+
+  private newProject(root: string): ProjectState {
+    const { serving, onChange } = this.options;
+    return new ProjectState(
+      new Workspace(root, this.roots.allowed),
+      this.documents,
+      serving ? (change) => onChange?.(change) : undefined,
+    );
+  }
+}

@@ -1,0 +1,257 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { getOrAdd } from "../base/collections.js";
+import { asFailure, SpecbriefError } from "../base/errors.js";
+import { CONFIG_FILE } from "../config/config.js";
+import type { Git } from "../git/repository.js";
+import type { Inventory } from "../layouts/inventory.js";
+import { MarkdownDocument } from "../markdown/document.js";
+import type { DocumentRef, Extractor, Reader } from "../model/documents.js";
+import { type Scope, specOf, type TaskList, taskListOf } from "../model/spec.js";
+import type { Task, TaskFile } from "../model/task.js";
+import { isWithin } from "../workspace/paths.js";
+import { stillHolds } from "../workspace/stamp.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { Catalogue, CatalogueEntry } from "./catalogue.js";
+import { findScope } from "./names.js";
+import type { ProjectState } from "./state.js";
+import { resolveTasks } from "./task-tree.js";
+
+const BUSY_MS = 20;
+
+export interface Caller {
+  warn(message: string): void;
+  progress(done: number, total: number): void;
+}
+
+interface ResolvedList {
+  /** All that went into it. It holds while each gives the very same value. */
+  readonly inputs: readonly { ref: DocumentRef; extractor: Extractor<unknown>; value: unknown }[];
+  readonly files: readonly TaskFile[];
+  readonly tasks: readonly Task[];
+}
+
+const resolvedLists = new WeakMap<TaskList, ResolvedList>();
+
+/**
+ * A project as one call sees it. It checks each file against the disk once, and reads it only if what is asked is not
+ * known for that version.
+ */
+export class ProjectSnapshot {
+  readonly workspace: Workspace;
+  readonly catalogue: Catalogue;
+  private readonly checked = new Map<DocumentRef, CatalogueEntry | SpecbriefError>();
+  private readonly opened = new Map<DocumentRef, MarkdownDocument>();
+  private readonly lists = new Map<TaskList, ResolvedList>();
+  private readonly focused = new Set<Scope>();
+  private concern?: (path: string) => boolean;
+  private repository?: { git: Git | undefined };
+  private lastYield = performance.now();
+
+  constructor(
+    readonly state: ProjectState,
+    readonly inventory: Inventory,
+    private readonly caller: Caller,
+    private readonly searchPackages: boolean,
+  ) {
+    this.workspace = state.workspace;
+    this.catalogue = state.catalogue;
+  }
+
+  /** Undefined outside a repository. */
+  get git(): Git | undefined {
+    this.repository ??= { git: this.state.git.current() };
+    return this.repository.git;
+  }
+
+  find(name: string): Scope {
+    return findScope(this.inventory, name);
+  }
+
+  /** Makes it the subject of this call: its documents go to the spec cache, and files skipped elsewhere go unsaid. */
+  focusOn<T extends Scope>(scope: T): T {
+    this.focused.add(scope);
+    this.concern = (path) => path === CONFIG_FILE || [...this.focused].some((each) => isWithin(each.path, path));
+    return scope;
+  }
+
+  focusOutsideSpecs(): void {
+    this.concern = (path) => !this.inventory.scopes.some((spec) => isWithin(spec.path, path));
+  }
+
+  /** What the scan skipped, as far as it bears on this call. */
+  get problems(): string[] {
+    const relevant = this.inventory.problems.filter(
+      ({ path }) => this.concern?.(path.toLowerCase() === CONFIG_FILE ? CONFIG_FILE : path) ?? true,
+    );
+    return relevant.map(({ path, message }) => `${path || "."}: ${message}`);
+  }
+
+  readonly read: Reader = (ref) => {
+    const found = this.open(ref, true);
+    if (!(found instanceof SpecbriefError)) return found;
+    this.warn(found.message);
+    return undefined;
+  };
+
+  /** Like `read`, but throws what went wrong. */
+  require(ref: DocumentRef): MarkdownDocument {
+    const found = this.open(ref, true);
+    if (found instanceof SpecbriefError) throw found;
+    return found;
+  }
+
+  extract<T>(ref: DocumentRef, extractor: Extractor<T>): T | undefined {
+    const known = this.cachedIfFresh(ref)?.extracted[extractor.name];
+    if (known !== undefined) {
+      this.state.documents.hits++;
+      return known as T;
+    }
+    const document = this.open(ref, false);
+    const entry = this.checked.get(ref);
+    if (document instanceof SpecbriefError || entry instanceof SpecbriefError || !entry) {
+      if (document instanceof SpecbriefError) this.warn(document.message);
+      return undefined;
+    }
+    if (entry.extracted[extractor.name] === undefined) {
+      entry.extracted[extractor.name] = extractor.compute(document, ref);
+      this.catalogue.noteChange();
+    }
+    return entry.extracted[extractor.name] as T;
+  }
+
+  hashOf(ref: DocumentRef): string | undefined {
+    return (this.cachedIfFresh(ref) ?? this.read(ref))?.hash;
+  }
+
+  /** Extracts from many documents, and lets other calls run meanwhile. */
+  async prepare<T>(refs: readonly DocumentRef[], extractor: Extractor<T>): Promise<(T | undefined)[]> {
+    this.catalogue.load();
+    const { documents } = this.state;
+    const values: (T | undefined)[] = [];
+    for (const ref of refs) {
+      const { hits } = documents;
+      values.push(this.extract(ref, extractor));
+      // Reading the clock costs as much as a document that is already known.
+      const wasKnown = documents.hits > hits && values.length % 256 !== 0;
+      if (wasKnown || performance.now() - this.lastYield < BUSY_MS) continue;
+      this.caller.progress(values.length, refs.length);
+      await this.yieldIfBusy();
+    }
+    return values;
+  }
+
+  tasks(scope: Scope): readonly Task[] {
+    return this.resolved(taskListOf(scope)).tasks;
+  }
+
+  taskFiles(scope: Scope): readonly TaskFile[] {
+    return this.resolved(taskListOf(scope)).files;
+  }
+
+  /** Waits for other calls if this one has kept the process busy. */
+  async yieldIfBusy(): Promise<void> {
+    if (performance.now() - this.lastYield < BUSY_MS) return;
+    await nextTurn();
+    this.lastYield = performance.now();
+  }
+
+  /** The same project with every folder checked, for a call that began with one spec. */
+  async widen(): Promise<ProjectSnapshot> {
+    // What goes wrong in other specs is no news to a call about one.
+    const quiet = {
+      warn: () => undefined,
+      progress: (done: number, total: number) => this.caller.progress(done, total),
+    };
+    return new ProjectSnapshot(this.state, await this.state.inventory(this.searchPackages), quiet, this.searchPackages);
+  }
+
+  warn(message: string): void {
+    this.caller.warn(message);
+  }
+
+  /** A task is the same object throughout a call, whatever other calls see meanwhile. */
+  private resolved(list: TaskList): ResolvedList {
+    return getOrAdd(this.lists, list, () => this.resolve(list));
+  }
+
+  private resolve(list: TaskList): ResolvedList {
+    const known = resolvedLists.get(list);
+    if (known?.inputs.every(({ ref, extractor, value }) => this.extract(ref, extractor) === value)) return known;
+    const inputs: ResolvedList["inputs"][number][] = [];
+    const files = list.layout.conventions.taskFiles(list, (ref, extractor) => {
+      const value = this.extract(ref, extractor);
+      inputs.push({ ref, extractor, value });
+      return value;
+    });
+    const resolved = { inputs, files, tasks: resolveTasks(list, files) };
+    resolvedLists.set(list, resolved);
+    return resolved;
+  }
+
+  /** The catalogue's entry, if the file's stamp shows that it still holds. */
+  private cachedIfFresh(ref: DocumentRef): CatalogueEntry | undefined {
+    const checked = this.checked.get(ref);
+    if (checked) return checked instanceof SpecbriefError ? undefined : checked;
+    const entry = this.catalogue.entries.get(ref.path);
+    return entry && stillHolds(entry.stamp, this.workspace.stat(ref.path)) ? this.accept(ref, entry) : undefined;
+  }
+
+  private accept(ref: DocumentRef, entry: CatalogueEntry): CatalogueEntry {
+    this.checked.set(ref, entry);
+    if (entry.notice) this.warn(entry.notice);
+    return entry;
+  }
+
+  /** `keeps` is false while indexing, which would otherwise pass every document through the caches. */
+  private open(ref: DocumentRef, keeps: boolean): MarkdownDocument | SpecbriefError {
+    const earlier = this.opened.get(ref) ?? this.checked.get(ref);
+    if (earlier instanceof MarkdownDocument || earlier instanceof SpecbriefError) return earlier;
+    const { documents, steering } = this.state;
+    const owner = this.inventory.owners.get(ref);
+    const file = this.workspace.absolute(ref.path);
+    const specKey = owner && this.workspace.absolute(owner.path);
+    const cached = (hash: string): MarkdownDocument | undefined => {
+      const own = steering.get(ref.path);
+      const found = own?.hash === hash ? own : documents.get(specKey, file, hash);
+      // Nested projects name the same file differently.
+      return found?.path === ref.path ? found : undefined;
+    };
+    try {
+      const entry = this.cachedIfFresh(ref);
+      const known = entry && cached(entry.hash);
+      documents[known ? "hits" : "misses"]++;
+      const document = known ?? this.load(ref, cached);
+      if (!keeps) return document;
+      if (!owner && this.inventory.guides.some((guide) => guide.ref === ref)) steering.set(ref.path, document);
+      else documents.keep(owner && specOf(owner) && this.focused.has(owner) ? specKey : undefined, file, document);
+      return getOrAdd(this.opened, ref, () => document);
+    } catch (error) {
+      const failure = asFailure(error);
+      this.checked.set(ref, failure);
+      return failure;
+    }
+  }
+
+  private load(ref: DocumentRef, cached: (hash: string) => MarkdownDocument | undefined): MarkdownDocument {
+    const { text, hash, stamp, encoding } = this.workspace.read(ref.path);
+    const document = cached(hash) ?? new MarkdownDocument(ref.path, ref.servedPart?.(text) ?? text, hash);
+    let entry = this.catalogue.entries.get(ref.path);
+    if (entry?.hash !== hash) {
+      const { refused, problem } = document.frontMatter;
+      const causes = [
+        encoding === "windows-1252" && "is not UTF-8, and was read as Windows-1252.",
+        refused && `its front matter is ignored: ${problem}.`,
+      ].filter(Boolean);
+      entry = {
+        stamp,
+        hash,
+        notice: causes.length > 0 ? `${ref.path}: ${causes.join(" ")}` : undefined,
+        extracted: {},
+      };
+      this.catalogue.entries.set(ref.path, entry);
+    } else if (stamp.settled && !stillHolds(entry.stamp, stamp)) this.catalogue.noteChange();
+    entry.stamp = stamp;
+    this.accept(ref, entry);
+    return document;
+  }
+}

@@ -1,0 +1,106 @@
+import { GitCache } from "../git/repository.js";
+import { foldersBySpec, type Inventory, takeInventory } from "../layouts/inventory.js";
+import type { MarkdownDocument } from "../markdown/document.js";
+import type { Scope } from "../model/spec.js";
+import { isWithin } from "../workspace/paths.js";
+import { Scan } from "../workspace/scan.js";
+import { type FileEvent, Watcher } from "../workspace/watcher.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { Catalogue } from "./catalogue.js";
+import type { DocumentCache } from "./document-cache.js";
+
+const WATCH_AFTER_MS = 3_000;
+/** Watching costs memory by the file, so a larger project is only watched for a subscriber. */
+const WATCHED_DOCUMENTS = 2_000;
+
+export interface ProjectChange extends FileEvent {
+  readonly root: string;
+}
+
+interface CachedInventory {
+  readonly scan: Scan;
+  readonly inventory: Inventory;
+  readonly folders: ReadonlyMap<Scope | undefined, readonly string[]>;
+  readonly searchPackages: boolean;
+}
+
+/** All that is kept about one project between calls. */
+export class ProjectState {
+  readonly git: GitCache;
+  readonly watcher: Watcher;
+  readonly steering = new Map<string, MarkdownDocument>();
+  private currentCatalogue: Catalogue;
+  private cached?: CachedInventory;
+  private watchTimer?: NodeJS.Timeout;
+  private isClosed = false;
+
+  /** Without `onChange` nothing is watched. */
+  constructor(
+    readonly workspace: Workspace,
+    readonly documents: DocumentCache,
+    private readonly onChange: ((change: ProjectChange) => void) | undefined,
+  ) {
+    this.git = new GitCache(workspace.root);
+    this.currentCatalogue = new Catalogue(workspace.root);
+    this.watcher = new Watcher(workspace, (event) => this.invalidate(event));
+  }
+
+  get catalogue(): Catalogue {
+    if (this.currentCatalogue.isOvergrown) this.clearCaches();
+    return this.currentCatalogue;
+  }
+
+  /**
+   * What the project holds now. Given a spec's exact name, it checks only the folders that could change what that
+   * name means, so that a call about one spec costs the same in a project of any size.
+   */
+  async inventory(searchPackages: boolean, specName?: string): Promise<Inventory> {
+    const { cached } = this;
+    if (cached?.searchPackages === searchPackages && cached.scan.isCurrent(this.foldersBehind(cached, specName)))
+      return cached.inventory;
+    const scan = new Scan(this.workspace, cached?.scan);
+    const inventory = await takeInventory(scan, this.git.current(), searchPackages);
+    this.cached = { scan, inventory, folders: foldersBySpec(scan, inventory), searchPackages };
+    this.currentCatalogue.keepOnly(inventory.documentsByPath);
+    for (const path of this.steering.keys()) if (!inventory.documentsByPath.has(path)) this.steering.delete(path);
+    if (this.watcher.state !== "off") void this.watch();
+    else if (inventory.folders.length > 0 && inventory.documents.length <= WATCHED_DOCUMENTS)
+      this.watchTimer ??= setTimeout(() => this.watch(), WATCH_AFTER_MS).unref();
+    return inventory;
+  }
+
+  async watch(): Promise<void> {
+    const folders = this.cached?.inventory.folders ?? [];
+    if (this.onChange && !this.isClosed && folders.length > 0) await this.watcher.watch(folders);
+  }
+
+  clearCaches(): void {
+    this.steering.clear();
+    this.currentCatalogue.discard();
+    this.currentCatalogue = new Catalogue(this.workspace.root, false);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearTimeout(this.watchTimer);
+    this.watcher.close();
+    this.currentCatalogue.save();
+  }
+
+  private foldersBehind({ inventory, folders }: CachedInventory, specName: string | undefined): string[] | undefined {
+    const scope = specName === undefined ? undefined : inventory.scopesByName.get(specName);
+    // A nested or archived name can pass to another spec.
+    if (!scope || scope.archived || scope.name.includes("/")) return undefined;
+    if (scope.layout.conventions.reachOf(scope) !== scope.path) return undefined;
+    return [...(folders.get(undefined) ?? []), ...(folders.get(scope) ?? [])];
+  }
+
+  private invalidate(event: FileEvent): void {
+    const spec = this.cached?.inventory.specs.find(({ path }) => isWithin(path, event.path));
+    const entry = this.currentCatalogue.entries.get(event.path);
+    if (entry) entry.stamp = undefined;
+    this.documents.drop(spec && this.workspace.absolute(spec.path), this.workspace.absolute(event.path));
+    this.steering.delete(event.path);
+    this.onChange?.({ ...event, root: this.workspace.root });
+  }
+}

@@ -1,0 +1,18 @@
+import { inheritedBy, type Scope, type Spec, type SpecKind } from "../model/spec.js";
+import { DOCUMENT_SUMMARY, firstSentence } from "../model/summary.js";
+import type { ProjectSnapshot } from "./snapshot.js";
+
+export function kindOf(project: ProjectSnapshot, spec: Spec): SpecKind {
+  const [first] = spec.documents;
+  return (first && project.extract(first, DOCUMENT_SUMMARY)?.kind) ?? spec.kind;
+}
+
+export function specSummary(project: ProjectSnapshot, scope: Scope): string {
+  const goal = inheritedBy(scope, project.read)?.goal;
+  if (goal) return firstSentence(goal);
+  for (const ref of scope.documents) {
+    const summary = project.extract(ref, DOCUMENT_SUMMARY)?.summary;
+    if (summary) return summary;
+  }
+  return "";
+}

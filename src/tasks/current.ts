@@ -1,0 +1,92 @@
+import { groupBy, largest, present } from "../base/collections.js";
+import { sortNaturally } from "../base/text.js";
+import { withoutGit } from "../git/process.js";
+import { foldersInside } from "../layouts/inventory.js";
+import type { DocumentRef } from "../model/documents.js";
+import { type Scope, specOf, taskListOf } from "../model/spec.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { specsNamedBy } from "./branches.js";
+import { nextIn } from "./next.js";
+
+const COPY_MS = 50;
+
+export type Reason =
+  | { readonly kind: "only" | "state" | "changed last" | "highest" | "in progress" | "first" }
+  | { readonly kind: "branch"; readonly branch: string };
+
+export interface Choice {
+  readonly scope: Scope;
+  readonly why: Reason;
+}
+
+/** The one of these that the git branch names, else the one that its layout's state does. */
+export async function namedAmong(project: ProjectSnapshot, scopes: readonly Scope[]): Promise<Choice | undefined> {
+  const specs = present(scopes.map(specOf));
+  const branch = await project.git?.branch().catch((error) => project.warn(withoutGit(error)));
+  const onBranch = branch && specs.find((spec) => specsNamedBy(project.inventory, branch).includes(spec));
+  if (onBranch) return { scope: onBranch, why: { kind: "branch", branch } };
+  for (const [{ conventions }, own] of groupBy(specs, ({ layout }) => layout)) {
+    const scope = conventions.currentSpec(own, project.read);
+    if (scope) return { scope, why: { kind: "state" } };
+  }
+  return undefined;
+}
+
+/** The current one among several with open work. */
+export async function chooseCurrent(project: ProjectSnapshot, open: readonly Scope[]): Promise<Choice> {
+  const named = await namedAmong(project, open);
+  if (named) return named;
+  const recency = await recencyOf(project, open);
+  const newest = Math.max(...recency.values());
+  const isLatest = (scope: Scope): boolean => recency.get(scope) === newest;
+  const cameWithLatest = (scope: Scope): boolean => {
+    const time = recency.get(scope) ?? 0;
+    const made = project.workspace.stat(scope.path)?.birthtimeMs ?? 0;
+    return Math.abs(time - made) < COPY_MS && newest - time < COPY_MS;
+  };
+  // Files that were copied in together differ by moments, which say nothing about where work is.
+  const latest = open.filter(open.filter(isLatest).every(cameWithLatest) ? cameWithLatest : isLatest);
+  if (latest.length === 1) return { scope: latest[0] as Scope, why: { kind: "changed last" } };
+  const numberOf = (scope: Scope): string => specOf(scope)?.number ?? "";
+  const numbered = sortNaturally(latest.filter(numberOf), numberOf).at(-1);
+  if (numbered) return { scope: numbered, why: { kind: "highest" } };
+  const started = latest.find((scope) => nextIn(project, scope)?.status === "in_progress");
+  return started
+    ? { scope: started, why: { kind: "in progress" } }
+    : { scope: latest[0] as Scope, why: { kind: "first" } };
+}
+
+const taskFiles = (scope: Scope): readonly DocumentRef[] => taskListOf(scope).documents;
+
+/** Larger is later. A checkout gives files the time of the checkout, so in git only uncommitted files go by time. */
+async function recencyOf(project: ProjectSnapshot, specs: readonly Scope[]): Promise<Map<Scope, number>> {
+  const { git, inventory, workspace } = project;
+  const modified = (path: string): number => workspace.stat(path)?.mtimeMs ?? 0;
+  let recency = modified;
+  try {
+    if (git) {
+      const folders = foldersInside(inventory);
+      const version = specs
+        .flatMap(taskFiles)
+        .map((ref) => project.hashOf(ref))
+        .join();
+      const committed = await git.remember("last commits", folders.join(), async () => {
+        const commits = await git.changesIn(folders);
+        return new Map(
+          commits
+            .flatMap(({ changes }, age) => changes.map(({ path }) => [path, commits.length - age] as const))
+            .reverse(),
+        );
+      });
+      const dirty = await git.remember(
+        "uncommitted tasks",
+        version,
+        async () => new Set(await git.uncommitted(folders)),
+      );
+      recency = (path) => (dirty.has(path) ? modified(path) : (committed.get(path) ?? modified(path)));
+    }
+  } catch (error) {
+    project.warn(withoutGit(error));
+  }
+  return new Map(specs.map((spec) => [spec, largest(taskFiles(spec), ({ path }) => recency(path))]));
+}

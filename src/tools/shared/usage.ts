@@ -1,0 +1,29 @@
+import * as z from "zod";
+import { asFailure } from "../../base/errors.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { BANDS } from "../../tracking/format.js";
+import type { ToolCall } from "../wrapper/call.js";
+
+const weighed = z.array(z.object({ path: z.string(), tokens: z.number() }));
+
+export const usageSchema = z.object({
+  enabled: z.boolean(),
+  calls: z.number(),
+  tokens: z.number(),
+  window: z.number(),
+  band: z.enum(BANDS.map(({ name }) => name)),
+  files: z.number(),
+  searches: z.number(),
+  largest: weighed,
+  changed: z.array(z.string()),
+  repeated: weighed,
+});
+
+/** The ledger's tools work without a project. Where there is one, its tracking settings apply from the first call. */
+export async function projectIfUnused(call: ToolCall): Promise<ProjectSnapshot | undefined> {
+  if (call.tracker.ledger.project !== undefined) return undefined;
+  return call.project().catch((error) => {
+    if (asFailure(error).code !== "NO_PROJECT") call.warn(asFailure(error).message);
+    return undefined;
+  });
+}

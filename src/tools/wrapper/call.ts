@@ -1,0 +1,130 @@
+import { LIMITS } from "../../base/limits.js";
+import { clip, count, shortHash } from "../../base/text.js";
+import { estimateTokens, startWithin } from "../../base/tokens.js";
+import type { BudgetName } from "../../config/config.js";
+import type { Excerpt } from "../../model/documents.js";
+import type { ContextEngine, Opened } from "../../project/engine.js";
+import type { Caller, ProjectSnapshot } from "../../project/snapshot.js";
+import { Budget } from "../../reply/budget.js";
+import type { Passage } from "../../reply/passage.js";
+import type { Served } from "../../tracking/ledger.js";
+import type { Tracker } from "../../tracking/tracker.js";
+import type { Runtime } from "./runtime.js";
+
+const MAX_WARNING_LINES = 6;
+const LONG_PASSAGE = 1_000;
+const REV_TOKENS = 10;
+
+export type Progress = (done: number, total: number) => void;
+
+/** One call of a tool: its project, its budget, and what it has served and has to warn of. */
+export class ToolCall implements Caller {
+  /** The most tokens that the whole reply may take. */
+  limit: number = LIMITS.usualReplyTokens;
+  readonly engine: ContextEngine;
+  readonly tracker: Tracker;
+  served: Served[] = [];
+  opened?: Opened;
+  private passages: readonly Passage[] = [];
+  private readonly raised = new Set<string>();
+
+  constructor(
+    { engine, tracker }: Runtime,
+    private readonly projectPath: string | undefined,
+    readonly progress: Progress = () => undefined,
+  ) {
+    this.engine = engine;
+    this.tracker = tracker;
+  }
+
+  /** `specName` says that the call is about that spec alone, which spares a check of the others. */
+  async project(specName?: string): Promise<ProjectSnapshot> {
+    this.opened = await this.engine.open(this.projectPath, this, specName);
+    this.tracker.settings = this.opened.project.inventory.config.tracking;
+    return this.opened.project;
+  }
+
+  warn(message: string): void {
+    this.raised.add(message);
+  }
+
+  get warnings(): string[] {
+    return [...new Set([...this.raised, ...(this.opened?.project.problems ?? [])])];
+  }
+
+  /** One line each, as many as fit, and then how many more there are. */
+  warningLines(room: number): string[] {
+    const { warnings } = this;
+    const lines: string[] = [];
+    let left = room - (warnings.length > 1 ? 12 : 0);
+    for (const warning of warnings.slice(0, MAX_WARNING_LINES)) {
+      const line = `Warning: ${clip(warning.replace(/[\r\n]/g, " "), 340)}`;
+      const shown =
+        estimateTokens(line) < left
+          ? line
+          : lines.length === 0
+            ? `${startWithin(line, Math.max(4, left - 2))}…`
+            : undefined;
+      if (shown === undefined) break;
+      lines.push(shown);
+      left -= estimateTokens(shown) + 1;
+    }
+    const rest = warnings.length - lines.length;
+    return rest > 0 ? [...lines, `${count(rest, "more warning")}: \`specbrief doctor\``] : lines;
+  }
+
+  /** The caller's ceiling, else the project's setting, else the usual one, less what the wrapper will add. */
+  budget(asked: number | undefined, usual: number, setting?: BudgetName, extra = 0): Budget {
+    const configured = setting && this.opened?.project.inventory.config.budgets[setting];
+    const wanted = configured ?? usual;
+    this.limit = Math.min(
+      asked ?? Math.min(wanted + extra, Math.max(wanted, LIMITS.usualReplyTokens)),
+      LIMITS.replyTokens,
+    );
+    const warnings = estimateTokens(
+      this.warningLines(Math.max(this.limit / 5, Math.min(60, this.limit / 3))).join("\n"),
+    );
+    const reserved = warnings + this.tracker.reserveFor(this.limit) + REV_TOKENS;
+    return new Budget(Math.max(20, this.limit - reserved));
+  }
+
+  /** For the rows of a list, whose headings are not known until the rows are. */
+  listBudget(): Budget {
+    const budget = this.budget(undefined, LIMITS.usualReplyTokens * 0.9);
+    this.limit = LIMITS.usualReplyTokens;
+    return budget;
+  }
+
+  /** The tokens of a reply's body. Those of its long passages are known already, and are not counted again. */
+  measure(body: string): number {
+    let tokens = 0;
+    let from = 0;
+    for (const passage of this.passages) {
+      const at =
+        passage.text.length > LONG_PASSAGE && passage.served.length === 1
+          ? body.indexOf(passage.text.slice(0, 80), from)
+          : -1;
+      if (at < 0 || !body.startsWith(passage.text, at)) continue;
+      tokens += estimateTokens(body.slice(from, at)) + (passage.served[0]?.tokens ?? 0);
+      from = at + passage.text.length;
+    }
+    return tokens + estimateTokens(body.slice(from));
+  }
+
+  serve(passages: readonly Passage[]): void {
+    this.passages = passages;
+    this.served = passages.flatMap(({ served }) => served);
+  }
+
+  /** A reply's `rev` covers its text and its sources, so it holds only while the same call would give the same. */
+  revise(
+    text: string,
+    sources: readonly Excerpt[],
+    known: string | undefined,
+  ): { rev: string; unchanged: boolean; text: string } {
+    const rev = shortHash(text, ...sources.map(({ document }) => document.hash), ...this.warnings).slice(0, 8);
+    if (rev !== known) return { rev, unchanged: false, text };
+    this.served = [];
+    return { rev, unchanged: true, text: `rev: ${rev} unchanged` };
+  }
+}

@@ -1,0 +1,122 @@
+import { asFailure, type ErrorCode, SpecbriefError } from "../../base/errors.js";
+import { LIMITS } from "../../base/limits.js";
+import { estimateTokens, startWithin } from "../../base/tokens.js";
+import { closesFence, fenceOpening } from "../../markdown/blocks.js";
+import { parseArguments } from "./arguments.js";
+import { type Progress, ToolCall } from "./call.js";
+import type { Runtime } from "./runtime.js";
+import { type Tool, writesProject } from "./tool.js";
+
+/** Estimates run above true counts, so a reply this far over its limit by estimate is still within the tolerance. */
+const SLACK = 1.04;
+
+export interface Success {
+  readonly ok: true;
+  /** The whole reply: the body, then the warnings, the tracking lines and the rev. */
+  readonly text: string;
+  readonly body: string;
+  readonly result: Record<string, unknown> & { warnings?: string[] };
+  readonly root: string | undefined;
+}
+
+export interface Failure {
+  readonly ok: false;
+  readonly code: ErrorCode;
+  readonly text: string;
+  readonly inTerminal: string;
+}
+
+export type Outcome = Success | Failure;
+
+export interface InvokeOptions {
+  readonly progress?: Progress;
+  /** A person at a terminal can wait, and can stop it. */
+  readonly patient?: boolean;
+}
+
+async function withinTime<T>(work: Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const message = "The call took over 10 s. If the project is still being indexed, that goes on: call again.";
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new SpecbriefError("TIMEOUT", message)), LIMITS.callMilliseconds);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/** The last guard, for a budget too small even for a reply's fixed lines. */
+function cutTo(body: string, tokens: number): string {
+  const note = "[cut: raise maxTokens]";
+  const start = startWithin(body, Math.max(1, tokens - estimateTokens(note) - 3), LIMITS.replyCharacters - 3_000);
+  const lines = start.includes("\n") ? start.split("\n").slice(0, -1) : [start];
+  let fence: string | undefined;
+  for (const line of lines)
+    fence = fence === undefined ? fenceOpening(line) : closesFence(line, fence) ? undefined : fence;
+  return [...lines, ...(fence ? [fence] : []), note].join("\n");
+}
+
+/** Every call, from a client or a command, passes here: it is validated, timed, held to its budget and recorded. */
+export async function invoke(
+  runtime: Runtime,
+  tool: Tool,
+  raw: Record<string, unknown>,
+  options: InvokeOptions = {},
+): Promise<Outcome> {
+  let call: ToolCall | undefined;
+  let query: string | undefined;
+  const record = (tokens: number, error?: string): string[] => {
+    const served = error === undefined ? (call?.served ?? []) : [];
+    return runtime.tracker.record({
+      tool: tool.name,
+      project: call?.opened?.project.workspace.root,
+      query,
+      error,
+      served,
+      tokens,
+    });
+  };
+  try {
+    if (runtime.readOnly && writesProject(tool))
+      throw new SpecbriefError("UNSUPPORTED", `${tool.name} writes to the project, and --read-only is set.`);
+    const args = parseArguments(tool, raw);
+    if (typeof args.query === "string") query = args.query.slice(0, LIMITS.queryCharacters);
+    call = new ToolCall(runtime, typeof args.projectPath === "string" ? args.projectPath : undefined, options.progress);
+    const work = tool.run(args, call);
+    const result = tool.result.parse(
+      await (options.patient || tool.effects.changes !== "nothing" ? work : withinTime(work)),
+    );
+    const saveProblem = runtime.tracker.problem();
+    if (saveProblem) call.warn(saveProblem);
+
+    const rev = typeof result.rev === "string" && !result.unchanged ? [`rev: ${result.rev}`] : [];
+    const room = call.limit * SLACK - runtime.tracker.reserveFor(call.limit) - rev.length * 8;
+    let body = tool.render(result);
+    let tokens = call.measure(body);
+    const warnings = result.unchanged ? [] : call.warningLines(Math.min(600, Math.max(room - tokens, room / 6)));
+    const warningTokens = estimateTokens(warnings.join("\n")) + warnings.length;
+    if (tokens + warningTokens > room || body.length > LIMITS.replyCharacters - 2_500) {
+      body = cutTo(body, room - warningTokens);
+      tokens = estimateTokens(body);
+    }
+    const tracking = record(tokens + warningTokens + rev.length * 8);
+    const notices = [...call.warnings, ...tracking];
+    const text = [body, ...warnings, ...tracking, ...rev].join("\n");
+    return {
+      ok: true,
+      text,
+      body,
+      result: notices.length > 0 ? { ...result, warnings: notices } : result,
+      root: call.opened?.project.workspace.root,
+    };
+  } catch (error) {
+    const { code, message, inTerminal } = asFailure(error);
+    const worded = (cause: string): string =>
+      [`${code}: ${cause.slice(0, 2_000)}`, ...(call?.warningLines(200) ?? [])].join("\n");
+    const text = worded(message);
+    return {
+      ok: false,
+      code,
+      text: [text, ...record(estimateTokens(text), code)].join("\n"),
+      inTerminal: worded(inTerminal),
+    };
+  }
+}
