@@ -1,7 +1,7 @@
 import type { LineRange } from "../base/ranges.js";
 import { withoutPadding } from "../base/text.js";
 import type { MarkdownDocument } from "../markdown/document.js";
-import type { TextEdit } from "../workspace/encoding.js";
+import type { Edit } from "../workspace/edits.js";
 import type { DocumentRef, Extractor } from "./documents.js";
 import type { TaskList } from "./spec.js";
 
@@ -114,7 +114,7 @@ export interface TaskFormat {
   /** Generated lines that restate the tasks. */
   boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
   /** Throws UNSUPPORTED where the task has no mark of its own. */
-  setStatus(document: MarkdownDocument, task: TaskEntry, status: Status): TextEdit;
+  setStatus(document: MarkdownDocument, task: TaskEntry, status: Status): Edit[];
 }
 
 export const TASK_ENTRIES: Extractor<TaskEntry[]> = {

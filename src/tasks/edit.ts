@@ -31,9 +31,9 @@ export async function setStatus(
         `${task.id} was changed in ${path} by something else. Nothing was written; check it with get_task.`,
       );
     }
-    const edit = taskFormat.setStatus(document, entry, status);
+    const edits = taskFormat.setStatus(document, entry, status);
     previous = entry.status;
-    return entry.status === status ? undefined : edit;
+    return entry.status === status ? [] : edits;
   });
   return previous ?? task.status;
 }

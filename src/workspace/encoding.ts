@@ -28,7 +28,7 @@ export function decode(bytes: Buffer): DecodedText | undefined {
   return { text, encoding: "windows-1252", bomBytes };
 }
 
-function encode(text: string, encoding: Encoding): Buffer {
+export function encode(text: string, encoding: Encoding): Buffer {
   if (encoding === "utf-8") return Buffer.from(text);
   if (encoding === "utf-16le") return Buffer.from(text, "utf16le");
   if (encoding === "utf-16be") return Buffer.from(text, "utf16le").swap16();
@@ -37,23 +37,4 @@ function encode(text: string, encoding: Encoding): Buffer {
     return index < 0 ? "?" : String.fromCharCode(0x80 + index);
   });
   return Buffer.from(narrowed, "latin1");
-}
-
-export interface TextEdit {
-  /** Counts from 1. */
-  readonly line: number;
-  /** Counts from 0. */
-  readonly column: number;
-  readonly length: number;
-  readonly text: string;
-}
-
-/** The bytes with one edit made in the file's own encoding. All other bytes are copied, never encoded again. */
-export function applyEdit(bytes: Buffer, { text, encoding, bomBytes }: DecodedText, edit: TextEdit): Buffer {
-  const lineEnds = /\r\n|\r|\n/g;
-  for (let line = 1; line < edit.line; line++) lineEnds.exec(text);
-  const offset = lineEnds.lastIndex + edit.column;
-  const start = bomBytes + encode(text.slice(0, offset), encoding).length;
-  const end = start + encode(text.slice(offset, offset + edit.length), encoding).length;
-  return Buffer.concat([bytes.subarray(0, start), encode(edit.text, encoding), bytes.subarray(end)]);
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf, SpecbriefError, systemCode } from "../base/errors.js";
 import { shortHash } from "../base/text.js";
-import { applyEdit, type TextEdit } from "./encoding.js";
+import { type Edit, editedBytes } from "./edits.js";
 import { sameState, tryStat } from "./stamp.js";
 import { decodeFile, readRegularFile, type Workspace } from "./workspace.js";
 
@@ -16,13 +16,13 @@ const RESCUE_MS = 1_000;
 const ABANDONED_MS = 5_000;
 const CLAIM = /^\.specbrief-(\w+)-(\w+)-(\d+)-\w+\.tmp$/;
 
-/** Gives the edit to make to a file's text as it is now, or nothing. */
-export type Editor = (text: string) => TextEdit | undefined;
+/** Gives the edits to make to a file's text as it is now. */
+export type Editor = (text: string) => readonly Edit[];
 
 const queues = new Map<string, Promise<unknown>>();
 
 /**
- * Makes one edit to a file, atomically and under a lock. Resolves to whether it wrote.
+ * Edits a file, atomically and under a lock. Resolves to whether it wrote.
  *
  * The lock is the temporary file itself. A writer creates one under a name of its own, goes on only if it sees no
  * other, and renames it over the target. So clearing a dead writer's claim can never release a live one's: a writer
@@ -86,8 +86,8 @@ async function attempt(real: string, path: string, editor: Editor): Promise<"wri
 
 function withEdit(bytes: Buffer, path: string, editor: Editor): Buffer {
   const decoded = decodeFile(bytes, path);
-  const edit = editor(decoded.text);
-  return edit ? applyEdit(bytes, decoded, edit) : bytes;
+  const edits = editor(decoded.text);
+  return edits.length > 0 ? editedBytes(bytes, decoded, edits) : bytes;
 }
 
 /** Puts `next` in place if the file still holds `expected` and no one else has the lock. */

@@ -190,7 +190,7 @@ export const CHECKLIST: TaskFormat = {
   setStatus(document, { start, end }, status) {
     const line = document.line(start);
     if (BOX.test(line.trimStart()))
-      return { line: start, column: line.indexOf("[") + 1, length: 1, text: MARKS[status] };
+      return [{ line: start, column: line.indexOf("[") + 1, length: 1, text: MARKS[status] }];
     const remedy = `Tick the boxes under it, or add ✅ to it, in ${document.path}:${start}-${end}.`;
     throw new SpecbriefError("UNSUPPORTED", `This task is a heading, and has no mark of its own. ${remedy}`);
   },

@@ -7,7 +7,7 @@ import { pathsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { asList, asText, field } from "../../markdown/fields.js";
 import type { Status, TaskDetails, TaskEntry, TaskFormat } from "../../model/task.js";
-import type { TextEdit } from "../../workspace/encoding.js";
+import type { Edit } from "../../workspace/edits.js";
 import { baseName } from "../../workspace/paths.js";
 
 export const TASK_FILE_NAME = /^[A-Za-z]+-\d+(?:\.\d+)*/;
@@ -105,7 +105,7 @@ function details(document: MarkdownDocument, { title }: TaskEntry): TaskDetails 
   };
 }
 
-function statusEdit(document: MarkdownDocument, word: string): TextEdit {
+function statusEdit(document: MarkdownDocument, word: string): Edit[] {
   const [first] = document.blocks;
   const fieldsEnd = first?.kind === "front matter" ? first.end : 0;
   for (const [index, line] of document.plainLines.entries()) {
@@ -113,7 +113,7 @@ function statusEdit(document: MarkdownDocument, word: string): TextEdit {
     if (lead === undefined) continue;
     const text = (lead.endsWith(":") ? " " : "") + word + (old === "" && line[lead.length] === "#" ? " " : "");
     if (/^[>|&*![{]/.test(old) && index < fieldsEnd) break;
-    return { line: index + 1, column: lead.length, length: old.trimEnd().length, text };
+    return [{ line: index + 1, column: lead.length, length: old.trimEnd().length, text }];
   }
   const remedy = `Add the line "status: ${word}" to its front matter.`;
   throw new SpecbriefError("UNSUPPORTED", `${document.path} has no plain status value to change. ${remedy}`);
