@@ -1,7 +1,7 @@
 import { type Conventions, type Need, type Plan, Tier, type WorkingPhase } from "../model/conventions.js";
 import { CORE_ROLES, type Role, withRole } from "../model/documents.js";
 import { missingRole } from "../model/spec.js";
-import { TASK_ENTRIES } from "../model/task.js";
+import { isWithdrawn, TASK_ENTRIES } from "../model/task.js";
 
 const DESIGN_WEIGHTS: Partial<Record<Role, number>> = { design: 1, reference: 1, requirements: 0.6, other: 0.5 };
 const REPORT = /(?:\blogs?\b|verification|uat|review|validation)[^/]*(?:\/|\.md$)/i;
@@ -36,12 +36,14 @@ export const DEFAULT_CONVENTIONS: Conventions = {
   taskFiles: (list, extract) => list.documents.map((ref) => ({ ref, entries: extract(ref, TASK_ENTRIES) ?? [] })),
   idScope: (ref) => ref.path,
   answersTo: () => false,
+  satisfies: ({ status, entry }) => status === "done" || isWithdrawn(entry),
   runsBeside: (task, other) => other.parent === task.parent,
   commitPattern: () => undefined,
   branchOf: () => undefined,
   numberIn: (branch) => /(?:^|\/)phase-(\d[\d.]*)(?:-|$)/i.exec(branch)?.[1],
 
   currentSpec: () => undefined,
+  disagreements: () => [],
   resumesAt: (first) => first,
   nextStep(spec, files) {
     const isNotes = spec.documents.length > 0 && withRole(spec.documents, "requirements", "design").length === 0;

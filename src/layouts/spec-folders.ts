@@ -3,6 +3,7 @@ import type { Conventions } from "../model/conventions.js";
 import { type CoreRole, type DocumentRef, type Role, TEMPLATES, type TemplateName } from "../model/documents.js";
 import type { LayoutScan } from "../model/layout.js";
 import type { SpecKind, SpecSource } from "../model/spec.js";
+import type { TaskFormat } from "../model/task.js";
 import { baseName, joinPath } from "../workspace/paths.js";
 import type { Folder } from "../workspace/scan.js";
 import { CHECKLIST } from "./formats/checklist.js";
@@ -40,11 +41,12 @@ export function documentsIn(
   folder: Folder,
   archived: boolean,
   roleOf: (inner: string) => Role | undefined,
+  taskFormat: TaskFormat = CHECKLIST,
 ): DocumentRef[] {
   return byRole(
     folder.allMarkdown().map((path) => {
       const inner = path.slice(folder.path.length + 1).toLowerCase();
-      if (baseName(inner) === "tasks.md") return { path, role: "tasks", archived, taskFormat: CHECKLIST };
+      if (baseName(inner) === "tasks.md") return { path, role: "tasks", archived, taskFormat };
       return { path, role: roleOf(inner) ?? (REFERENCE.test(inner) ? "reference" : "other"), archived };
     }),
   );
@@ -55,6 +57,7 @@ export const asLoose = (paths: readonly string[], archived = false): DocumentRef
 
 export interface FolderRule {
   readonly names: RoleNames;
+  readonly taskFormat?: TaskFormat;
   readonly kind?: SpecKind;
   readonly archived?: boolean;
   /** Marks a spec folder that may have no document at its top. */
@@ -85,7 +88,7 @@ export function folderSpecs(top: Folder | undefined, rule: FolderRule): { specs:
         visit(folder, name, archived || ARCHIVE.test(folder.name));
         continue;
       }
-      const documents = documentsIn(folder, archived, roleOf);
+      const documents = documentsIn(folder, archived, roleOf, rule.taskFormat);
       const kind = rule.kind ?? kindByName(name, "feature");
       specs.push({ name, path: folder.path, kind, archived, documents, number: leadingNumber(folder.name) });
     }

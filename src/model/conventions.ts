@@ -1,6 +1,6 @@
 import type { LineRange } from "../base/ranges.js";
 import type { MarkdownDocument } from "../markdown/document.js";
-import type { CoreRole, DocumentRef, ExtractFrom, Reader } from "./documents.js";
+import type { CoreRole, DocumentRef, Doubt, ExtractFrom, Reader } from "./documents.js";
 import type { InheritedRequirements, Named, Scope, Spec, TaskList } from "./spec.js";
 import type { Dependency, Task, TaskFile } from "./task.js";
 
@@ -66,6 +66,8 @@ export interface Conventions {
   idScope(ref: DocumentRef): string;
   /** Whether a task also goes by an id that is not its own. The id is in lower case, without padding. */
   answersTo(task: Task, id: string): boolean;
+  /** Whether a task no longer holds up those that depend on it. */
+  satisfies(task: Task): boolean;
   /** Whether two tasks with the same `parallel` can be done at once. */
   runsBeside(task: Task, other: Task): boolean;
   /** Matches the subject of a commit that names the task in the layout's own way. */
@@ -77,6 +79,8 @@ export interface Conventions {
 
   /** The one of these specs that the layout's own state names. */
   currentSpec(specs: readonly Spec[], read: Reader): Spec | undefined;
+  /** Where that state disagrees with taking work from `chosen`, or with finding none. */
+  disagreements(chosen: Scope | undefined, read: Reader): Doubt[];
   /** The task at which work goes on, given the first that can start. */
   resumesAt(first: Task, tasks: readonly Task[], read: Reader): Task;
   nextStep(spec: Spec, files: readonly TaskFile[]): NextStep | undefined;

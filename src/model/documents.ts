@@ -77,3 +77,12 @@ export interface Extractor<T> {
 
 /** Gives undefined, and warns, where a document cannot be read. */
 export type ExtractFrom = <T>(ref: DocumentRef, extractor: Extractor<T>) => T | undefined;
+
+/** Something that was not understood, or that disagrees with what is served. */
+export interface Doubt {
+  readonly path: string;
+  readonly line?: number;
+  /** A whole sentence. */
+  readonly message: string;
+  readonly fix: string;
+}

@@ -2,11 +2,17 @@ import type { LineRange } from "../base/ranges.js";
 import { withoutPadding } from "../base/text.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { Edit } from "../workspace/edits.js";
-import type { DocumentRef, Extractor } from "./documents.js";
+import type { DocumentRef, Doubt, Extractor } from "./documents.js";
 import type { TaskList } from "./spec.js";
 
 export const STATUSES = ["pending", "in_progress", "done"] as const;
 export type Status = (typeof STATUSES)[number];
+
+/** A blocked or deferred task is still to be done. A cancelled or skipped one is not. */
+export const HOLDS = ["blocked", "deferred", "cancelled", "skipped"] as const;
+export type Hold = (typeof HOLDS)[number];
+
+export const isWithdrawn = ({ hold }: TaskEntry): boolean => hold === "cancelled" || hold === "skipped";
 
 /** The key of a dependency on all of a spec. */
 export const WHOLE_SPEC = "whole spec";
@@ -35,7 +41,10 @@ export interface TaskEntry extends LineRange {
   readonly parentKey?: string;
   readonly dependsOn?: readonly Dependency[];
   readonly optional?: boolean;
-  readonly deferred?: boolean;
+  /** Why it is not to be taken, while it is open. */
+  readonly hold?: Hold;
+  /** The reason that its file gives for the hold. */
+  readonly reason?: string;
   /** Tasks that share this can run at the same time. */
   readonly parallel?: string;
   readonly created?: string;
@@ -55,6 +64,8 @@ export interface TaskFile {
   readonly status?: Status;
   /** Why its open tasks are never chosen as next. */
   readonly passedOver?: string;
+  /** What the layout could not make out about this file or its records. */
+  readonly doubts?: readonly Doubt[];
 }
 
 export interface Task {
@@ -113,7 +124,7 @@ export interface TaskFormat {
   details(document: MarkdownDocument, task: TaskEntry): TaskDetails;
   /** Generated lines that restate the tasks. */
   boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
-  /** Throws UNSUPPORTED where the task has no mark of its own. */
+  /** Gives no edit where the task has that status and no hold. Throws UNSUPPORTED where it has no mark of its own. */
   setStatus(document: MarkdownDocument, task: TaskEntry, status: Status): Edit[];
 }
 

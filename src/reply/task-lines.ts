@@ -10,7 +10,7 @@ export function taskLine({ id, status, entry }: Task, length = 80): string {
 }
 
 export function flagsOf({ entry, ref }: Task): string[] {
-  return present([entry.mark, entry.optional && "optional", entry.deferred && "deferred", ref.archived && "archived"]);
+  return present([entry.mark, entry.optional && "optional", entry.hold, ref.archived && "archived"]);
 }
 
 export function statusOf(task: Task): string {

@@ -38,7 +38,10 @@ export function blockersOf(project: ProjectSnapshot, task: Task): Blockers {
     const targets = scope ? withKey(project.tasks(scope), key) : [];
     if (targets.length === 0 && (number === undefined || !(scope && specOf(scope)?.finished))) unknown.push(text);
     for (const target of targets) {
-      const settled = target.status === "done" || target.passedOver || (target.ref.archived && !task.ref.archived);
+      const settled =
+        target.list.layout.conventions.satisfies(target) ||
+        target.passedOver ||
+        (target.ref.archived && !task.ref.archived);
       if (!settled && !family.includes(target)) open.add(target);
     }
   }

@@ -33,7 +33,7 @@ export async function setStatus(
     }
     const edits = taskFormat.setStatus(document, entry, status);
     previous = entry.status;
-    return entry.status === status ? [] : edits;
+    return edits;
   });
   return previous ?? task.status;
 }

@@ -6,7 +6,7 @@ import { blockersOf } from "./dependencies.js";
 /** Open, and neither optional nor put off, itself or through a parent. */
 export function isRequired(task: Task): boolean {
   if (task.status === "done" || task.passedOver || (task.ref.archived && !task.list.archived)) return false;
-  return lineage(task).every(({ entry }) => !entry.optional && !entry.deferred);
+  return lineage(task).every(({ entry }) => !entry.optional && !entry.hold);
 }
 
 const hasRequiredBelow = (task: Task): boolean =>

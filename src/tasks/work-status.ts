@@ -2,6 +2,7 @@ import { active } from "../layouts/inventory.js";
 import type { NextStep } from "../model/conventions.js";
 import { type Scope, type Spec, specOf } from "../model/spec.js";
 import type { Task } from "../model/task.js";
+import { warnOf } from "../project/doubts.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { chooseCurrent, namedAmong, type Reason } from "./current.js";
 import { blockersOf } from "./dependencies.js";
@@ -26,10 +27,19 @@ export interface WorkStatus {
 
 /** Where work stands in one spec, or in the project. */
 export async function workStatusOf(project: ProjectSnapshot, only?: Scope): Promise<WorkStatus> {
+  const status = await findWork(project, only);
+  for (const { conventions } of only ? [] : project.inventory.layouts)
+    warnOf(project, conventions.disagreements(status.scope, project.read));
+  return status;
+}
+
+async function findWork(project: ProjectSnapshot, only: Scope | undefined): Promise<WorkStatus> {
   const scopes = only ? [only] : active(project.inventory.scopes);
   if (!only) await prepareTasks(project, scopes);
-  for (const { passedOver, ref } of scopes.flatMap((scope) => project.taskFiles(scope)))
+  for (const { passedOver, ref, doubts = [] } of scopes.flatMap((scope) => project.taskFiles(scope))) {
     if (passedOver) project.warn(`${ref.path} is passed over: ${passedOver}.`);
+    warnOf(project, doubts);
+  }
   const open = scopes.filter((scope) => nextIn(project, scope));
   const [first] = open;
   if (!first) return withoutTask(project, scopes, only);

@@ -104,7 +104,7 @@ function toEntry(document: MarkdownDocument, { start, end, id, text, status, mar
     ...((struck ||
       DEFERRED.test(opening) ||
       /\bDEFERRED\b/.test(opening) ||
-      groups.some((title) => DEFERRED_GROUP.test(title))) && { deferred: true }),
+      groups.some((title) => DEFERRED_GROUP.test(title))) && { hold: "deferred" as const }),
     ...(/\[P\]|\(P\)/.test(opening) && { parallel: String(document.sectionAt(start)?.start ?? 0) }),
   };
 }
@@ -187,10 +187,10 @@ export const CHECKLIST: TaskFormat = {
   parse,
   details: checklistDetails,
   boilerplate: promptRanges,
-  setStatus(document, { start, end }, status) {
+  setStatus(document, { start, end, status: before }, status) {
     const line = document.line(start);
     if (BOX.test(line.trimStart()))
-      return [{ line: start, column: line.indexOf("[") + 1, length: 1, text: MARKS[status] }];
+      return before === status ? [] : [{ line: start, column: line.indexOf("[") + 1, length: 1, text: MARKS[status] }];
     const remedy = `Tick the boxes under it, or add ✅ to it, in ${document.path}:${start}-${end}.`;
     throw new SpecbriefError("UNSUPPORTED", `This task is a heading, and has no mark of its own. ${remedy}`);
   },

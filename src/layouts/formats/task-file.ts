@@ -59,7 +59,7 @@ function parse(document: MarkdownDocument): TaskEntry[] {
       keys: isDraft ? [] : [numberOf(id)],
       parentKey: parent && !isDraft ? numberOf(parent) : undefined,
       dependsOn: list("dependencies").map((text) => ({ text, key: numberOf(text) })),
-      deferred: isDraft || /^(?:deferred|postponed|on hold|blocked|cancell?ed)$/i.test(word),
+      hold: isDraft || /^(?:deferred|postponed|on hold|blocked|cancell?ed)$/i.test(word) ? "deferred" : undefined,
       created: timeOf(value("created_date", "created_at", "created")),
       updated: timeOf(value("updated_date", "updated_at", "updated")),
       branches: [...list("branch"), ...list("branches")],
@@ -125,7 +125,8 @@ export function taskFileFormat(statuses: readonly string[]): TaskFormat {
     id: "task-file",
     parse,
     details,
-    setStatus(document, _task, status) {
+    setStatus(document, task, status) {
+      if (task.status === status && !task.hold) return [];
       const own = statuses.filter((word) => statusOfWord(word) === status && !/won.?t|^draft$/i.test(word));
       if (statuses.length > 0 && own.length === 0) {
         const remedy = `Set the status in ${document.path} yourself, or add "${USUAL_WORDS[status]}" to them.`;
