@@ -4,14 +4,10 @@ import { leavesOf, placeOf, type Requirement, type RequirementIndex } from "../.
 import type { Budget } from "../../reply/budget.js";
 import { headerFor, type Passage, quote } from "../../reply/passage.js";
 import { addTerms, rankBy, type Terms } from "../../search/relevance.js";
+import { CRITERIA } from "./weights.js";
 
-/** An inferred criterion scores at least this share of the best one. */
-const INFERRED_SHARE = 0.33;
-const MAX_INFERRED = 6;
-const MIN_SCORE = 1.5;
 /** A requirement that is cited whole brings its story, if that is no longer than this. */
 const STORY_TOKENS = 90;
-const QUALITY_WEIGHT = 0.7;
 
 const terms = new WeakMap<Requirement, Terms>();
 
@@ -21,7 +17,7 @@ function termsFor(criterion: Requirement): Terms {
     const { document, parent } = criterion;
     const own = addTerms(new Map(), document.text(criterion).slice(0, 8_000));
     if (parent) addTerms(own, document.line(parent.start).slice(0, 400));
-    return parent?.statement ? addTerms(own, document.text(parent.statement).slice(0, 2_000), 0.3) : own;
+    return parent?.statement ? addTerms(own, document.text(parent.statement).slice(0, 2_000), CRITERIA.story) : own;
   });
 }
 
@@ -29,7 +25,7 @@ function termsFor(criterion: Requirement): Terms {
 export function scoreCriteria(index: RequirementIndex, topic: Terms): Map<string, number> {
   const ranked = rankBy(index.criteria, termsFor, topic);
   return new Map(
-    ranked.map(({ item, score }) => [placeOf(item), score * (item.kind === "quality" ? QUALITY_WEIGHT : 1)]),
+    ranked.map(({ item, score }) => [placeOf(item), score * (item.kind === "quality" ? CRITERIA.quality : 1)]),
   );
 }
 
@@ -41,12 +37,14 @@ export function bestFirst(criteria: readonly Requirement[], scores: ReadonlyMap<
 export function inferCriteria(
   candidates: readonly Requirement[],
   scores: ReadonlyMap<string, number>,
-  most = MAX_INFERRED,
+  most = CRITERIA.maxInferred,
 ): Requirement[] {
   const scoreOf = (criterion: Requirement | undefined): number => (criterion && scores.get(placeOf(criterion))) ?? 0;
   const ranked = bestFirst(candidates, scores);
-  // Rarity means little among a handful of criteria, so their scores run lower.
-  const floor = Math.max(MIN_SCORE * Math.min(1, scores.size / 12), scoreOf(ranked[0]) * INFERRED_SHARE);
+  const floor = Math.max(
+    CRITERIA.minScore * Math.min(1, scores.size / CRITERIA.fewCriteria),
+    scoreOf(ranked[0]) * CRITERIA.fallOff,
+  );
   return ranked.filter((criterion) => scoreOf(criterion) >= floor).slice(0, most);
 }
 

@@ -10,21 +10,10 @@ import { headerFor, joinRanges, type Passage, quote } from "../../reply/passage.
 import { relevanceOf } from "../../search/relevance.js";
 import { type Unit, unitsOf } from "../../search/units.js";
 import type { TaskTopic } from "./topic.js";
+import { DESIGN, DESIGN_FALL_OFF } from "./weights.js";
 
-/** Shares of the best text match that other evidence adds. */
-const NAMED_IN_HEADING = 0.3;
-const DECLARED = 0.3;
-const SAME_REQUIREMENT = 0.15;
-/** The share of a leading passage's score that goes to the types which it uses. */
-const REFERRED_TO = 0.29;
-const LEADING_PASSAGES = 2;
-/** What a passage keeps of its score where it is of a kind that seldom tells how to do a task. */
-const DISCOUNTS = { general: 0.4, tests: 0.5, diagram: 0.6 };
-/** A long passage must say a little more than a short one, as it costs more. */
-const SIZE_EFFECT = 0.15;
-/** Below this share of the best passage, relevance has fallen off. A task with its own design needs only the closest. */
-const FALL_OFF = { spec: 0.28, plan: 0.65, task: 0.65 };
-const MIN_SCORE = 0.5;
+/** How many passages may fail to fit before the search for one that does is given up. */
+const MAX_LEFT = 8;
 
 export interface DesignSource {
   readonly document: MarkdownDocument;
@@ -47,10 +36,8 @@ export interface ChosenDesign {
 interface Features {
   /** The names that its heading holds, and those that its code declares. */
   readonly titled: ReadonlySet<string>;
-
   readonly isGeneral: boolean;
   readonly isAboutTests: boolean;
-
   readonly declared: ReadonlySet<string>;
   readonly refersTo: readonly string[];
   readonly citations: readonly string[];
@@ -87,7 +74,6 @@ function featuresOf(unit: Unit): Features {
     const above = unit.document.trailAt(unit.start).slice(-3, -1);
     return {
       titled: new Set(namesIn(unit.heading)),
-
       isGeneral: [...above, unit.heading].some((title) => GENERAL.test(title)) || unit.heading === "",
       isAboutTests: [...above, unit.heading].some((title) => TESTS.test(title)),
       declared: new Set(unit.declares.map(nameKey)),
@@ -126,16 +112,17 @@ function scoreUnits(
     const agreement = Math.sqrt(cited.filter((each) => wanted.has(placeOf(each))).length / Math.max(1, cited.length));
     const evidence =
       Math.max(
-        keys.some((key) => found.titled.has(key)) ? NAMED_IN_HEADING : 0,
-        keys.some((key) => found.declared.has(key)) ? DECLARED : 0,
+        keys.some((key) => found.titled.has(key)) ? DESIGN.namedInHeading : 0,
+        keys.some((key) => found.declared.has(key)) ? DESIGN.declared : 0,
       ) +
-      SAME_REQUIREMENT * agreement;
+      DESIGN.sameRequirement * agreement;
     const discount =
-      (found.isGeneral ? DISCOUNTS.general : 1) *
-      (found.isAboutTests && !wantsTests ? DISCOUNTS.tests : 1) *
-      (found.isDiagram ? DISCOUNTS.diagram : 1);
-    const score = ((scores[at] ?? 0) + Math.max(top, MIN_SCORE * 10) * evidence) * weight * discount;
-    return { unit, features: found, score: score * (100 / Math.max(40, unit.document.tokens(unit))) ** SIZE_EFFECT };
+      (found.isGeneral ? DESIGN.general : 1) *
+      (found.isAboutTests && !wantsTests ? DESIGN.tests : 1) *
+      (found.isDiagram ? DESIGN.diagram : 1);
+    const score = ((scores[at] ?? 0) + Math.max(top, DESIGN.minBestMatch) * evidence) * weight * discount;
+    const brevity = DESIGN.usualTokens / Math.max(DESIGN.shortTokens, unit.document.tokens(unit));
+    return { unit, features: found, score: score * brevity ** DESIGN.sizeEffect };
   });
 }
 
@@ -148,14 +135,14 @@ export function chooseDesign(
 ): ChosenDesign {
   const scored = scoreUnits(sources, query);
   const top = largest(scored, ({ score }) => score);
-  const floor = Math.max(MIN_SCORE, top * FALL_OFF[query.designFrom]);
-  const pool = scored.filter(({ score }) => score >= floor - top * REFERRED_TO);
+  const floor = Math.max(DESIGN.minScore, top * DESIGN_FALL_OFF[query.designFrom]);
+  const pool = scored.filter(({ score }) => score >= floor - top * DESIGN.referredTo);
   const chosen: Unit[] = [];
   const left: Unit[] = [];
   const boosted = new Set<Candidate>();
   const sectionOf = ({ document, start }: Unit): unknown => document.sectionAt(start) ?? document;
   let spent = 0;
-  while (left.length < 8) {
+  while (left.length < MAX_LEFT) {
     const next = pool.sort((a, b) => b.score - a.score).shift();
     if (!next || next.score < floor) break;
     const { unit } = next;
@@ -174,13 +161,13 @@ export function chooseDesign(
     spent += cost;
     chosen.push(unit);
     // The types that a passage uses are needed to read it.
-    for (const other of chosen.length <= LEADING_PASSAGES ? pool : []) {
+    for (const other of chosen.length <= DESIGN.leadingPassages ? pool : []) {
       const isUsed = next.features.refersTo.some(
         (key) => other.features.declared.has(key) || other.features.titled.has(key),
       );
       if (!isUsed || boosted.has(other)) continue;
       boosted.add(other);
-      other.score += next.score * REFERRED_TO;
+      other.score += next.score * DESIGN.referredTo;
     }
   }
   budget.spend(spent);

@@ -4,8 +4,7 @@ import type { MarkdownDocument } from "../../markdown/document.js";
 import { lineage, type Task, type TaskDetails } from "../../model/task.js";
 import { type Terms, topicOf } from "../../search/relevance.js";
 import { baseName, withoutExtension } from "../../workspace/paths.js";
-
-const WEIGHTS = { title: 0.5, body: 1, file: 0.7, surroundings: 0.5 };
+import { TOPIC } from "./weights.js";
 
 /** What a task is about. */
 export interface TaskTopic {
@@ -42,10 +41,10 @@ export function taskTopicOf(task: Task, document: MarkdownDocument, details: Tas
     ...document.trailAt(task.entry.start).slice(-2),
   ];
   const topic = topicOf([
-    [withoutFolders(task.entry.title), WEIGHTS.title],
-    [body, WEIGHTS.body],
-    [files.join(" "), WEIGHTS.file],
-    [above.join("\n"), WEIGHTS.surroundings],
+    [withoutFolders(task.entry.title), TOPIC.title],
+    [body, TOPIC.body],
+    [files.join(" "), TOPIC.file],
+    [above.join("\n"), TOPIC.surroundings],
   ]);
   return { title: task.entry.title, topic, names: unique([...symbolsIn(body), ...files]) };
 }
