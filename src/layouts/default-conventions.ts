@@ -55,5 +55,6 @@ export const DEFAULT_CONVENTIONS: Conventions = {
 
   needs: (phase) => NEEDS[phase],
   placeFor: () => undefined,
+  rulesFor: () => [],
   skeletonOf: () => undefined,
 };

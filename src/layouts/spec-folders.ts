@@ -36,17 +36,20 @@ export function byRole(documents: readonly DocumentRef[]): DocumentRef[] {
   return documents.toSorted((a, b) => rank(a) - rank(b));
 }
 
-/** The documents of one spec folder. `roleOf` gets each one's path within it, in lower case. */
+const isTasksMd = (inner: string): boolean => baseName(inner) === "tasks.md";
+
+/** The documents of one spec folder. `roleOf` and `isTaskFile` get each one's path within it, in lower case. */
 export function documentsIn(
   folder: Folder,
   archived: boolean,
   roleOf: (inner: string) => Role | undefined,
   taskFormat: TaskFormat = CHECKLIST,
+  isTaskFile: (inner: string, folder: Folder) => boolean = isTasksMd,
 ): DocumentRef[] {
   return byRole(
     folder.allMarkdown().map((path) => {
       const inner = path.slice(folder.path.length + 1).toLowerCase();
-      if (baseName(inner) === "tasks.md") return { path, role: "tasks", archived, taskFormat };
+      if (isTaskFile(inner, folder)) return { path, role: "tasks", archived, taskFormat };
       return { path, role: roleOf(inner) ?? (REFERENCE.test(inner) ? "reference" : "other"), archived };
     }),
   );
@@ -58,6 +61,8 @@ export const asLoose = (paths: readonly string[], archived = false): DocumentRef
 export interface FolderRule {
   readonly names: RoleNames;
   readonly taskFormat?: TaskFormat;
+  /** Gets a document's path within its spec's folder, in lower case. By default any `tasks.md` is one. */
+  readonly isTaskFile?: (inner: string, folder: Folder) => boolean;
   readonly kind?: SpecKind;
   readonly archived?: boolean;
   /** Marks a spec folder that may have no document at its top. */
@@ -88,7 +93,7 @@ export function folderSpecs(top: Folder | undefined, rule: FolderRule): { specs:
         visit(folder, name, archived || ARCHIVE.test(folder.name));
         continue;
       }
-      const documents = documentsIn(folder, archived, roleOf, rule.taskFormat);
+      const documents = documentsIn(folder, archived, roleOf, rule.taskFormat, rule.isTaskFile);
       const kind = rule.kind ?? kindByName(name, "feature");
       specs.push({ name, path: folder.path, kind, archived, documents, number: leadingNumber(folder.name) });
     }
@@ -125,9 +130,12 @@ export function numberedSlug(name: string, specs: readonly SpecSource[], width: 
   return `${String(highest + 1).padStart(width, "0")}-${slugOf(name)}`;
 }
 
-export function placeInFolder(names: RoleNames, newFolder: (name: string) => string): Conventions["placeFor"] {
-  return (role, spec) => {
-    if (typeof spec === "string") return `${newFolder(spec)}/${names[role][0]}`;
+export function placeInFolder(
+  names: RoleNames,
+  newFolder: (name: string, branches: readonly string[]) => string,
+): Conventions["placeFor"] {
+  return (role, spec, branches = []) => {
+    if (typeof spec === "string") return `${newFolder(spec, branches)}/${names[role][0]}`;
     return spec.documents.find((ref) => ref.role === role)?.path ?? `${spec.path}/${names[role][0]}`;
   };
 }

@@ -1,6 +1,6 @@
 import type { LineRange } from "../base/ranges.js";
 import type { MarkdownDocument } from "../markdown/document.js";
-import type { CoreRole, DocumentRef, Doubt, ExtractFrom, Reader } from "./documents.js";
+import type { CoreRole, DocumentRef, Doubt, Excerpt, ExtractFrom, Reader } from "./documents.js";
 import type { InheritedRequirements, Named, Scope, Spec, TaskList } from "./spec.js";
 import type { Dependency, Task, TaskFile } from "./task.js";
 
@@ -90,8 +90,13 @@ export interface Conventions {
   reachOf(scope: Scope): string;
 
   needs(phase: WorkingPhase): readonly Need[];
-  /** Where a document goes, for a spec that exists or for a new name. Undefined where there is no place for specs. */
-  placeFor(role: CoreRole, spec: Named | string): string | undefined;
+  /**
+   * Where a document goes, for a spec that exists or for a new name. Undefined where there is no place for specs.
+   * `branches` are the repository's, which may hold specs that this checkout lacks.
+   */
+  placeFor(role: CoreRole, spec: Named | string, branches?: readonly string[]): string | undefined;
+  /** What the project's configuration asks of whoever writes such a document. */
+  rulesFor(role: CoreRole, read: Reader): readonly Excerpt[];
   /** The form of a new document, where the layout would not understand one made from the built-in template. */
   skeletonOf(role: CoreRole): string | undefined;
 }

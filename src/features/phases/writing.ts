@@ -1,5 +1,6 @@
 import { unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
+import { withoutGit } from "../../git/process.js";
 import { Tier } from "../../model/conventions.js";
 import type { CoreRole } from "../../model/documents.js";
 import type { LayoutInstance } from "../../model/layout.js";
@@ -63,7 +64,8 @@ export async function writingParts(
   const spec = typeof subject === "string" ? undefined : subject;
   const { layout, subject: placed } =
     typeof subject === "string" ? placeOfNewSpec(project, subject) : { layout: subject.layout, subject };
-  const target = layout?.conventions.placeFor(role, placed);
+  const branches = spec ? [] : await project.git?.branches().catch((error) => project.warn(withoutGit(error)));
+  const target = layout?.conventions.placeFor(role, placed, branches ?? []);
   if (!target)
     throw new SpecbriefError(
       "UNSUPPORTED",
@@ -81,6 +83,8 @@ export async function writingParts(
       () => "It did not fit: raise maxTokens.",
     );
   else list.excerpts("Template", [wholeDocument(document)], Tier.core, false);
+  const rules = layout?.conventions.rulesFor(role, project.read) ?? [];
+  if (rules.some(({ ranges }) => ranges.length > 0)) list.excerpts("Rules", rules, Tier.core, false);
 
   if (role === "requirements") {
     const outside = list.inherited();
