@@ -1,11 +1,35 @@
-/** What a repository or a caller may ask of the server. docs/limits.md explains each. */
-export const LIMITS = {
+const USUAL = {
   fileBytes: 5 * 1024 * 1024,
   documents: 50_000,
   frontMatterBytes: 64 * 1024,
   queryCharacters: 1_000,
-  callMilliseconds: 10_000,
+  messageBytes: 10 * 1024 * 1024,
   usualReplyTokens: 10_000,
   replyTokens: 20_000,
   replyCharacters: 50_000,
-} as const;
+  callMilliseconds: 10_000,
+  /** How long a write keeps trying while something else changes the file. */
+  writeMilliseconds: 6_000,
+  rootsMilliseconds: 2_000,
+  watchAfterMilliseconds: 3_000,
+  gitMilliseconds: 4_000,
+  /** A walk of the whole history may take this long, but a call waits only for its start. */
+  gitWalkMilliseconds: 120_000,
+  gitWalkWaitMilliseconds: 3_000,
+  gitRetryMilliseconds: 30_000,
+};
+
+/**
+ * What a repository or a caller may ask of the server, and how long it waits. docs/limits.md explains them.
+ * Tests change them with `setLimits`, so read one where it is used, and word messages from it.
+ */
+export const LIMITS: Readonly<typeof USUAL> = { ...USUAL, ...JSON.parse(process.env.SPECBRIEF_TEST_LIMITS ?? "{}") };
+
+export const inSeconds = (milliseconds: number): string => `${milliseconds / 1000} s`;
+
+export const inFigures = (amount: number): string => String(amount).replace(/\B(?=(?:\d{3})+$)/g, ",");
+
+export function inBytes(bytes: number): string {
+  const kilobytes = bytes / 1024;
+  return kilobytes < 1024 ? `${Number(kilobytes.toFixed(1))} KB` : `${Number((kilobytes / 1024).toFixed(1))} MB`;
+}

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { causeOf, SpecbriefError, systemCode } from "../base/errors.js";
+import { inSeconds, LIMITS } from "../base/limits.js";
 import { clip } from "../base/text.js";
 
-const TIMEOUT_MS = 4_000;
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 
 /** Settings with which a repository's own configuration could run a program, or change what we parse. */
@@ -54,7 +54,7 @@ function environment(settings: Record<string, string>): NodeJS.ProcessEnv {
 export async function runGit(folder: string, args: readonly string[], options: GitOptions = {}): Promise<string> {
   const { spawn } = await import("node:child_process");
   const safe = Object.entries(SAFE_SETTINGS).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
-  const timeoutMs = options.timeoutMs ?? TIMEOUT_MS;
+  const timeoutMs = options.timeoutMs ?? LIMITS.gitMilliseconds;
   return new Promise((resolve, reject) => {
     // Windows looks for a program in the working directory first, so that must not be the project.
     const child = spawn("git", ["--no-pager", "-C", folder, ...safe, ...args], {
@@ -74,7 +74,7 @@ export async function runGit(folder: string, args: readonly string[], options: G
       child.stderr?.destroy();
       reject(new SpecbriefError(code, why));
     };
-    const timer = setTimeout(() => fail(`git did not answer in ${timeoutMs / 1000} s`, "TIMEOUT"), timeoutMs);
+    const timer = setTimeout(() => fail(`git did not answer in ${inSeconds(timeoutMs)}`, "TIMEOUT"), timeoutMs);
     process.setMaxListeners(0).on("exit", stop);
 
     const output: Buffer[] = [];

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { getOrAdd, unique } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
+import { LIMITS } from "../base/limits.js";
 import { clip } from "../base/text.js";
 import { toProjectPath } from "../workspace/paths.js";
 import { branchesState, findGitFolders, type GitFolders, headState } from "./folders.js";
@@ -20,13 +21,11 @@ const NO_HELPERS = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"
 const RECENT_MESSAGES = 5_000;
 /** Windows allows a command line about 32,000 characters. */
 const PATHS_A_PROCESS = 100;
-const RETRY_FAILURE_MS = 30_000;
 /** Whole-history walks outlive the call that began them, so that its retry finds them done. */
-const LONG_WALK = { timeoutMs: 120_000 };
+const longWalk = (): GitOptions => ({ timeoutMs: LIMITS.gitWalkMilliseconds });
 
 const literal = (path: string): string => `:(literal)${path || "."}`;
 
-const WALK_WAIT_MS = 3_000;
 const waits = new WeakMap<Promise<unknown>, Promise<never>>();
 
 /** Waits for a walk only during its first seconds. It goes on, and a later call finds it done. */
@@ -34,7 +33,10 @@ function withTimeout<T>(walk: Promise<T>): Promise<T> {
   let late = waits.get(walk);
   if (!late) {
     late = new Promise<never>((_, reject) => {
-      const timer = setTimeout(() => reject(new SpecbriefError("TIMEOUT", "git is still reading it")), WALK_WAIT_MS);
+      const timer = setTimeout(
+        () => reject(new SpecbriefError("TIMEOUT", "git is still reading it")),
+        LIMITS.gitWalkWaitMilliseconds,
+      );
       void Promise.allSettled([walk]).then(() => clearTimeout(timer));
     });
     waits.set(walk, late);
@@ -72,7 +74,7 @@ export class Git {
   ) {}
 
   get isDueForRetry(): boolean {
-    return this.failure !== undefined && Date.now() - this.failure.at > RETRY_FAILURE_MS;
+    return this.failure !== undefined && Date.now() - this.failure.at > LIMITS.gitRetryMilliseconds;
   }
 
   /** Computes once for this HEAD, and again only when `version` differs from the last time. */
@@ -127,7 +129,7 @@ export class Git {
       const walk = (renames: string): Promise<string> =>
         this.log(
           [COMMIT_FORMAT, "--topo-order", "-c", "--name-status", "-z", renames, range, "--"],
-          since === "all" ? LONG_WALK : {},
+          since === "all" ? longWalk() : {},
         );
       // A partial clone lacks the old contents, and so shows only the renames that changed nothing.
       return parseChanges(await walk("-M").catch(() => walk("-M100%")));
@@ -139,7 +141,7 @@ export class Git {
     const walk = this.once(`changes in ${folders.join()}`, async () => {
       const paths = folders.length > PATHS_A_PROCESS ? [] : folders.map(literal);
       const args = [COMMIT_FORMAT, "--date-order", "--name-status", "-z", "-M100%", "--", ...paths];
-      return parseChanges(await this.log(args, LONG_WALK));
+      return parseChanges(await this.log(args, longWalk()));
     });
     return withTimeout(walk);
   }
@@ -166,7 +168,7 @@ export class Git {
         );
       };
       // In a partial clone the lines are missing, but the commits are there.
-      const files = this.log(args, LONG_WALK).then(parsePatches, withoutLines);
+      const files = this.log(args, longWalk()).then(parsePatches, withoutLines);
       for (const path of batch)
         known.set(
           path,

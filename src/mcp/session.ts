@@ -2,14 +2,13 @@ import { fileURLToPath } from "node:url";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { ErrorCode, McpError, RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { asFailure, causeOf } from "../base/errors.js";
+import { LIMITS } from "../base/limits.js";
 import type { ServerFlags } from "../base/server-flags.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import type { ProjectChange } from "../project/state.js";
 import { type InvokeOptions, invoke, type Outcome, type Success } from "../tools/wrapper/invoke.js";
 import type { Runtime } from "../tools/wrapper/runtime.js";
 import type { Tool } from "../tools/wrapper/tool.js";
-
-const ROOTS_TIMEOUT_MS = 2_000;
 
 export function log(message: string): void {
   process.stderr.write(`specbrief: ${message}\n`);
@@ -83,7 +82,7 @@ export class Session {
   private async askForRoots(): Promise<string[]> {
     if (!this.server.getClientCapabilities()?.roots) return [];
     try {
-      const { roots } = await this.server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS });
+      const { roots } = await this.server.listRoots(undefined, { timeout: LIMITS.rootsMilliseconds });
       return roots.map(({ uri }) => fileURLToPath(uri));
     } catch (error) {
       log(`the client's roots are ignored: ${causeOf(error)}`);

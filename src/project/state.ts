@@ -1,3 +1,4 @@
+import { LIMITS } from "../base/limits.js";
 import { GitCache } from "../git/repository.js";
 import { foldersBySpec, type Inventory, takeInventory } from "../layouts/inventory.js";
 import type { MarkdownDocument } from "../markdown/document.js";
@@ -9,7 +10,6 @@ import type { Workspace } from "../workspace/workspace.js";
 import { Catalogue } from "./catalogue.js";
 import type { DocumentCache } from "./document-cache.js";
 
-const WATCH_AFTER_MS = 3_000;
 /** Watching costs memory by the file, so a larger project is only watched for a subscriber. */
 const WATCHED_DOCUMENTS = 2_000;
 
@@ -65,7 +65,7 @@ export class ProjectState {
     for (const path of this.steering.keys()) if (!inventory.documentsByPath.has(path)) this.steering.delete(path);
     if (this.watcher.state !== "off") void this.watch();
     else if (inventory.folders.length > 0 && inventory.documents.length <= WATCHED_DOCUMENTS)
-      this.watchTimer ??= setTimeout(() => this.watch(), WATCH_AFTER_MS).unref();
+      this.watchTimer ??= setTimeout(() => this.watch(), LIMITS.watchAfterMilliseconds).unref();
     return inventory;
   }
 

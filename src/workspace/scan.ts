@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { getOrAdd } from "../base/collections.js";
 import { asFailure, SpecbriefError } from "../base/errors.js";
-import { LIMITS } from "../base/limits.js";
+import { inFigures, LIMITS } from "../base/limits.js";
 import { type Listing, listFolder, type Problem } from "./listing.js";
 import { baseName, isMarkdown, joinPath, tryRealPath } from "./paths.js";
 import { stillHolds } from "./stamp.js";
@@ -66,7 +66,10 @@ export class Scan {
       this.documents += listing.files.filter(isMarkdown).length;
       if (this.documents > LIMITS.documents || this.listings.size > LIMITS.documents * 2) {
         const remedy = "Move old specs out, or point --root at one package.";
-        throw new SpecbriefError("TOO_LARGE", `The project is over the limit of 50,000 documents. ${remedy}`);
+        throw new SpecbriefError(
+          "TOO_LARGE",
+          `The project is over the limit of ${inFigures(LIMITS.documents)} documents. ${remedy}`,
+        );
       }
       return listing;
     });

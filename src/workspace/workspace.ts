@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { causeOf, SpecbriefError } from "../base/errors.js";
-import { LIMITS } from "../base/limits.js";
+import { inBytes, LIMITS } from "../base/limits.js";
 import { shortHash } from "../base/text.js";
 import { type DecodedText, decode } from "./encoding.js";
 import { isMarkdown, liesIn, toProjectPath, tryRealPath } from "./paths.js";
@@ -85,7 +85,10 @@ export function readRegularFile(realPath: string, name: string): { bytes: Buffer
     if (!stats.isFile()) throw new SpecbriefError("IO_ERROR", `${name}: ${NOT_A_FILE}`);
     if (stats.size > LIMITS.fileBytes) {
       const megabytes = (stats.size / 1024 / 1024).toFixed(1);
-      throw new SpecbriefError("TOO_LARGE", `${name}: ${megabytes} MB is over the limit of 5 MB a file. Split it.`);
+      throw new SpecbriefError(
+        "TOO_LARGE",
+        `${name}: ${megabytes} MB is over the limit of ${inBytes(LIMITS.fileBytes)} a file. Split it.`,
+      );
     }
     const stamp = stampOf(stats);
     return { bytes: readFileSync(descriptor), stats, stamp };

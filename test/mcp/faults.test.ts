@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { cacheFiles } from "../../src/project/disk-cache.js";
 import { open } from "../support/engine.js";
+import { setLimits } from "../support/limits.js";
 import { isPosix, startRaw } from "../support/processes.js";
 import { project, repository, scratch, write } from "../support/project.js";
 import { KILN, KILN_TASKS } from "../support/samples.js";
@@ -65,10 +66,11 @@ describe("git", () => {
   });
 
   test.runIf(isPosix)("hanging costs a warning", async () => {
+    setLimits({ gitMilliseconds: 200 });
     const folder = project({ git: "#!/bin/sh\nexec sleep 60\n" });
     chmodSync(join(folder, "git"), 0o755);
     const server = startRaw(repository(KILN), { env: { PATH: folder + delimiter + process.env.PATH } });
-    expect(await server.text("get_task", { task_id: "next" })).toMatch(/soak for ten.*git did not answer/s);
+    expect(await server.text("get_task", { task_id: "next" })).toMatch(/soak for ten.*git did not answer in 0.2 s/s);
     expect(await server.close()).toBe(0);
   });
 });
@@ -111,7 +113,8 @@ describe("a client", () => {
 });
 
 test("long indexing reports progress, lets other calls through, and goes on after a timeout", async () => {
-  const server = startRaw(project({ ...KILN, ...fillers(110) }), { preload: slowReads(100) });
+  setLimits({ callMilliseconds: 1_500 });
+  const server = startRaw(project({ ...KILN, ...fillers(40) }), { preload: slowReads(50) });
   let isAnswered = false;
   const first = server
     .request("tools/call", { name: "search_specs", arguments: { query: "shelf" }, _meta: { progressToken: "p" } })
@@ -127,8 +130,12 @@ test("long indexing reports progress, lets other calls through, and goes on afte
     expect.stringContaining("soak"),
     false,
   ]);
-  expect((await first).result.content[0].text).toMatch(/^TIMEOUT: .*10 s/);
-  expect(await server.text("search_specs", { query: "shelf 109" })).toContain("filler-109.md");
+  expect((await first).result.content[0].text).toMatch(/^TIMEOUT: .*1.5 s/);
+  await vi.waitFor(
+    async () => expect(await server.text("get_context_status")).toMatch(/ 4\d documents catalogued/),
+    20_000,
+  );
+  expect(await server.text("search_specs", { query: "shelf 39" })).toContain("filler-39.md");
 });
 
 describe("the disk cache", () => {
@@ -178,8 +185,8 @@ describe("limits are refused by name", () => {
   });
 
   test("documents", async () => {
-    const root = project({ "docs/specs/0.md": "" });
-    for (let n = 1; n <= 50_000; n++) writeFileSync(join(root, `docs/specs/${n}.md`), "");
-    expect(await open(root).text("list_specs")).toMatch(/^TOO_LARGE: .*50,000 documents/);
+    setLimits({ documents: 20 });
+    expect(await open(fillers(20)).text("list_specs")).toContain("filler-19");
+    expect(await open(fillers(21)).text("list_specs")).toMatch(/^TOO_LARGE: .*limit of 20 documents/);
   });
 });

@@ -1,5 +1,5 @@
 import { asFailure, type ErrorCode, SpecbriefError } from "../../base/errors.js";
-import { LIMITS } from "../../base/limits.js";
+import { inSeconds, LIMITS } from "../../base/limits.js";
 import { estimateTokens, startWithin } from "../../base/tokens.js";
 import { closesFence, fenceOpening } from "../../markdown/blocks.js";
 import { parseArguments } from "./arguments.js";
@@ -36,7 +36,7 @@ export interface InvokeOptions {
 
 async function withinTime<T>(work: Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
-  const message = "The call took over 10 s. If the project is still being indexed, that goes on: call again.";
+  const message = `The call took over ${inSeconds(LIMITS.callMilliseconds)}. If the project is still being indexed, that goes on: call again.`;
   const late = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new SpecbriefError("TIMEOUT", message)), LIMITS.callMilliseconds);
   });
