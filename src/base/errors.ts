@@ -1,3 +1,6 @@
+import { getOrAdd } from "./collections.js";
+import { clip } from "./text.js";
+
 export const ERROR_CODES = {
   INVALID_ARGUMENT: "An argument is missing, unknown or of the wrong kind, or a cursor no longer holds.",
   NOT_FOUND: "No spec, section or task has that name. The message lists the nearest names.",
@@ -9,6 +12,7 @@ export const ERROR_CODES = {
   CONFLICT: "Something else kept changing the file during an update. The message says what was written.",
   UNSUPPORTED: "The layout has no way to do this. The message says what it does instead.",
   IO_ERROR: "A file or git could not be read or written. The message gives the cause.",
+  INTERNAL: "A bug in specbrief. The stack is on standard error, which clients keep as the server's log.",
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_CODES;
@@ -48,7 +52,19 @@ export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+const bugs = new WeakMap<object, SpecbriefError>();
+
+/** What is neither our own failure nor the system's is a bug. Its stack is logged, once however often it is caught. */
 export function asFailure(error: unknown): SpecbriefError {
   if (error instanceof SpecbriefError) return error;
-  return new SpecbriefError("IO_ERROR", `${causeOf(error)}. Try again; \`specbrief doctor\` checks the project.`);
+  // Node's own codes, such as ERR_INVALID_ARG_TYPE, say that it was called wrongly.
+  if (/^(?:E[A-Z\d]+|UNKNOWN)$/.test(systemCode(error) ?? ""))
+    return new SpecbriefError("IO_ERROR", `${causeOf(error)}. Try again; \`specbrief doctor\` checks the project.`);
+  const bug = error instanceof Error ? error : new Error(String(error));
+  return getOrAdd(bugs, bug, () => {
+    process.stderr.write(`specbrief: ${bug.stack}\n`);
+    const message = (where: string): string =>
+      `This is a bug in specbrief, not in your project: ${clip(bug.message, 300)}. Please report it with the stack ${where}.`;
+    return new SpecbriefError("INTERNAL", message("from the server's log"), message("above"));
+  });
 }

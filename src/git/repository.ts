@@ -80,10 +80,12 @@ export class Git {
   /** Computes once for this HEAD, and again only when `version` differs from the last time. */
   remember<T>(key: string, version: string, compute: () => Promise<T>): Promise<T> {
     const known = this.versions.get(key);
-    if (known?.version === version) return known.answer as Promise<T>;
+    // The call that began it may be stopped, which must not fail the others that wait for it.
+    if (known?.version === version)
+      return (known.answer as Promise<T>).catch(() => this.remember(key, version, compute));
     const answer = compute();
     this.versions.set(key, { version, answer });
-    answer.catch(() => this.versions.delete(key));
+    answer.catch(() => this.versions.get(key)?.answer === answer && this.versions.delete(key));
     return answer;
   }
 

@@ -42,27 +42,30 @@ export function serveTools(session: Session, offered: readonly Tool[], structure
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: offered.map((tool) => definitionOf(tool, structured)),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification }): Promise<CallToolResult> => {
-    const tool = offered.find(({ name }) => name === params.name);
-    if (!tool) return refusal(params.name, offered);
-    const progressToken = params._meta?.progressToken;
-    let reportedAt = 0;
-    let reported = 0;
-    let isOpen = true;
-    const progress = (done: number, total: number): void => {
-      // Progress may only rise, and must stop with the reply although indexing can go on.
-      if (progressToken === undefined || !isOpen || done <= reported || Date.now() - reportedAt < PROGRESS_EVERY_MS)
-        return;
-      [reportedAt, reported] = [Date.now(), done];
-      const notification = { progressToken, progress: done, total, message: "Indexing documents" };
-      sendNotification({ method: "notifications/progress", params: notification }).catch(() => undefined);
-    };
-    const outcome = await session.call(tool, params.arguments ?? {}, { progress });
-    isOpen = false;
-    if (!outcome.ok) return failure(outcome.text);
-    return {
-      content: [{ type: "text", text: outcome.text }],
-      ...(structured && { structuredContent: outcome.result }),
-    };
-  });
+  server.setRequestHandler(
+    CallToolRequestSchema,
+    async ({ params }, { sendNotification, signal }): Promise<CallToolResult> => {
+      const tool = offered.find(({ name }) => name === params.name);
+      if (!tool) return refusal(params.name, offered);
+      const progressToken = params._meta?.progressToken;
+      let reportedAt = 0;
+      let reported = 0;
+      let isOpen = true;
+      const progress = (done: number, total: number): void => {
+        // Progress may only rise, and must stop with the reply although indexing can go on.
+        if (progressToken === undefined || !isOpen || done <= reported || Date.now() - reportedAt < PROGRESS_EVERY_MS)
+          return;
+        [reportedAt, reported] = [Date.now(), done];
+        const notification = { progressToken, progress: done, total, message: "Indexing documents" };
+        sendNotification({ method: "notifications/progress", params: notification }).catch(() => undefined);
+      };
+      const outcome = await session.call(tool, params.arguments ?? {}, { progress, signal });
+      isOpen = false;
+      if (!outcome.ok) return failure(outcome.text);
+      return {
+        content: [{ type: "text", text: outcome.text }],
+        ...(structured && { structuredContent: outcome.result }),
+      };
+    },
+  );
 }

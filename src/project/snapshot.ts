@@ -17,10 +17,13 @@ import type { ProjectState } from "./state.js";
 import { resolveTasks } from "./task-tree.js";
 
 const BUSY_MS = 20;
+const NEVER_ABORTED = new AbortController().signal;
 
 export interface Caller {
   warn(message: string): void;
   progress(done: number, total: number): void;
+  /** Aborted once nobody waits for the answer: the call was cancelled, or ran out of time. */
+  readonly signal?: AbortSignal;
 }
 
 interface ResolvedList {
@@ -55,6 +58,10 @@ export class ProjectSnapshot {
   ) {
     this.workspace = state.workspace;
     this.catalogue = state.catalogue;
+  }
+
+  get signal(): AbortSignal {
+    return this.caller.signal ?? NEVER_ABORTED;
   }
 
   /** Undefined outside a repository. */
@@ -123,7 +130,7 @@ export class ProjectSnapshot {
     return (this.cachedIfFresh(ref) ?? this.read(ref))?.hash;
   }
 
-  /** Extracts from many documents, and lets other calls run meanwhile. */
+  /** Extracts from many documents, and lets other calls run meanwhile. A stopped call finishes this, for its retry. */
   async prepare<T>(refs: readonly DocumentRef[], extractor: Extractor<T>): Promise<(T | undefined)[]> {
     this.catalogue.load();
     const { documents } = this.state;
@@ -135,8 +142,9 @@ export class ProjectSnapshot {
       const wasKnown = documents.hits > hits && values.length % 256 !== 0;
       if (wasKnown || performance.now() - this.lastYield < BUSY_MS) continue;
       this.caller.progress(values.length, refs.length);
-      await this.yieldIfBusy();
+      await this.letOthersRun();
     }
+    this.signal.throwIfAborted();
     return values;
   }
 
@@ -148,11 +156,10 @@ export class ProjectSnapshot {
     return this.resolved(taskListOf(scope)).files;
   }
 
-  /** Waits for other calls if this one has kept the process busy. */
+  /** Waits for other calls if this one has kept the process busy, and throws if it is to stop. */
   async yieldIfBusy(): Promise<void> {
-    if (performance.now() - this.lastYield < BUSY_MS) return;
-    await nextTurn();
-    this.lastYield = performance.now();
+    if (performance.now() - this.lastYield >= BUSY_MS) await this.letOthersRun();
+    this.signal.throwIfAborted();
   }
 
   /** The same project with every folder checked, for a call that began with one spec. */
@@ -161,12 +168,18 @@ export class ProjectSnapshot {
     const quiet = {
       warn: () => undefined,
       progress: (done: number, total: number) => this.caller.progress(done, total),
+      signal: this.signal,
     };
     return new ProjectSnapshot(this.state, await this.state.inventory(this.searchPackages), quiet, this.searchPackages);
   }
 
   warn(message: string): void {
     this.caller.warn(message);
+  }
+
+  private async letOthersRun(): Promise<void> {
+    await nextTurn();
+    this.lastYield = performance.now();
   }
 
   /** A task is the same object throughout a call, whatever other calls see meanwhile. */

@@ -3,14 +3,14 @@ import { present } from "../base/collections.js";
 import { compact, count, listSome } from "../base/text.js";
 import { TRACKING_OFF, usageOf } from "../tracking/usage.js";
 import { projectIfUnused, usageSchema } from "./shared/usage.js";
-import { defineTool, READS } from "./wrapper/tool.js";
+import { defineTool, READS_LEDGER } from "./wrapper/tool.js";
 
 const duration = (seconds: number): string => (seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`);
 
 export const getContextStatus = defineTool({
   name: "get_context_status",
   description: "Tokens this server has sent, from which documents, and which have changed since.",
-  effects: READS,
+  effects: READS_LEDGER,
   input: z.object({}),
   result: usageSchema.extend({
     id: z.string(),

@@ -3,12 +3,12 @@ import { present } from "../base/collections.js";
 import { compact, count } from "../base/text.js";
 import { adviceFor, TRACKING_OFF, usageOf } from "../tracking/usage.js";
 import { projectIfUnused, usageSchema } from "./shared/usage.js";
-import { defineTool, READS } from "./wrapper/tool.js";
+import { defineTool, READS_LEDGER } from "./wrapper/tool.js";
 
 export const getContextSummary = defineTool({
   name: "get_context_summary",
   description: "Context use in a few sentences, with advice.",
-  effects: READS,
+  effects: READS_LEDGER,
   input: z.object({}),
   result: usageSchema.extend({ advice: z.array(z.string()) }),
   async run(_args, call) {

@@ -5,14 +5,14 @@ import { entrySchema } from "../tracking/format.js";
 import { TRACKING_OFF } from "../tracking/usage.js";
 import { limitUpTo } from "./shared/schemas.js";
 import { projectIfUnused } from "./shared/usage.js";
-import { defineTool, READS } from "./wrapper/tool.js";
+import { defineTool, READS_LEDGER } from "./wrapper/tool.js";
 
 const USUAL_LIMIT = 20;
 
 export const getContextTimeline = defineTool({
   name: "get_context_timeline",
   description: "What this server has sent, call by call.",
-  effects: READS,
+  effects: READS_LEDGER,
   input: z.object({ limit: limitUpTo(500) }),
   result: z.object({ entries: z.array(entrySchema), total: z.number(), enabled: z.boolean() }),
   async run({ limit = USUAL_LIMIT }, call) {

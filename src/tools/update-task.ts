@@ -55,6 +55,7 @@ export const updateTask = defineTool({
     const before = await call.project(specName);
     const task = await findTask(before, args.task_id);
     before.focusOn(scopeOf(task.list));
+    await call.stopIfCancelled();
     const previous = await setStatus(before.workspace, task, before.tasks(task.list), args.status);
 
     const written = { id: task.id, status: args.status, previous, file: task.ref.path, line: task.entry.start };

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../../base/limits.js";
 import { clip, count, shortHash } from "../../base/text.js";
 import { estimateTokens, startWithin } from "../../base/tokens.js";
@@ -29,19 +30,28 @@ export class ToolCall implements Caller {
   private readonly raised = new Set<string>();
 
   constructor(
-    { engine, tracker }: Runtime,
+    private readonly runtime: Runtime,
     private readonly projectPath: string | undefined,
+    readonly signal: AbortSignal,
     readonly progress: Progress = () => undefined,
   ) {
-    this.engine = engine;
-    this.tracker = tracker;
+    this.engine = runtime.engine;
+    this.tracker = runtime.tracker;
   }
 
   /** `specName` says that the call is about that spec alone, which spares a check of the others. */
   async project(specName?: string): Promise<ProjectSnapshot> {
     this.opened = await this.engine.open(this.projectPath, this, specName);
-    this.tracker.settings = this.opened.project.inventory.config.tracking;
+    await this.runtime.followTracking(this.opened.project, this.projectPath !== undefined);
     return this.opened.project;
+  }
+
+  /** To be awaited before what cannot be undone. It also hears a cancellation that came while the process was busy. */
+  async stopIfCancelled(): Promise<void> {
+    // Input is only sure to be read between two turns.
+    await nextTurn();
+    await nextTurn();
+    this.signal.throwIfAborted();
   }
 
   warn(message: string): void {

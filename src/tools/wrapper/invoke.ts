@@ -5,10 +5,12 @@ import { closesFence, fenceOpening } from "../../markdown/blocks.js";
 import { parseArguments } from "./arguments.js";
 import { type Progress, ToolCall } from "./call.js";
 import type { Runtime } from "./runtime.js";
-import { type Tool, writesProject } from "./tool.js";
+import { runsBesideOthers, type Tool, writesProject } from "./tool.js";
 
 /** Estimates run above true counts, so a reply this far over its limit by estimate is still within the tolerance. */
 const SLACK = 1.04;
+/** Nobody cancels a call that is quicker than this, so it need not stop to listen. */
+const NOTICED_MS = 50;
 
 export interface Success {
   readonly ok: true;
@@ -32,15 +34,20 @@ export interface InvokeOptions {
   readonly progress?: Progress;
   /** A person at a terminal can wait, and can stop it. */
   readonly patient?: boolean;
+  /** Aborted when the client cancels the call. */
+  readonly signal?: AbortSignal;
 }
 
-async function withinTime<T>(work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const message = `The call took over ${inSeconds(LIMITS.callMilliseconds)}. If the project is still being indexed, that goes on: call again.`;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new SpecbriefError("TIMEOUT", message)), LIMITS.callMilliseconds);
+/** Gives up on `work` as soon as the call is stopped, and stops the call when its time is up. */
+function withinTime<T>(work: Promise<T>, stop: AbortController): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      const remedy = "If the project is still being indexed, that goes on: call again.";
+      stop.abort(new SpecbriefError("TIMEOUT", `The call took over ${inSeconds(LIMITS.callMilliseconds)}. ${remedy}`));
+    }, LIMITS.callMilliseconds);
+    stop.signal.addEventListener("abort", () => reject(stop.signal.reason));
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
 /** The last guard, for a budget too small even for a reply's fixed lines. */
@@ -54,16 +61,32 @@ function cutTo(body: string, tokens: number): string {
   return [...lines, ...(fence ? [fence] : []), note].join("\n");
 }
 
-/** Every call, from a client or a command, passes here: it is validated, timed, held to its budget and recorded. */
-export async function invoke(
+/** Every call, from a client or a command, passes here: it is ordered, validated, timed, held to its budget and recorded. */
+export function invoke(
   runtime: Runtime,
   tool: Tool,
   raw: Record<string, unknown>,
   options: InvokeOptions = {},
 ): Promise<Outcome> {
+  return runtime.turns.take(runsBesideOthers(tool), () => answer(runtime, tool, raw, options));
+}
+
+async function answer(
+  runtime: Runtime,
+  tool: Tool,
+  raw: Record<string, unknown>,
+  options: InvokeOptions,
+): Promise<Outcome> {
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort(new SpecbriefError("TIMEOUT", "The call was cancelled."));
+  if (options.signal?.aborted) cancel();
+  else options.signal?.addEventListener("abort", cancel);
+  const started = performance.now();
   let call: ToolCall | undefined;
   let query: string | undefined;
   const record = (tokens: number, error?: string): string[] => {
+    // The reply to a cancelled call is never sent.
+    if (options.signal?.aborted) return [];
     const served = error === undefined ? (call?.served ?? []) : [];
     return runtime.tracker.record({
       tool: tool.name,
@@ -75,15 +98,19 @@ export async function invoke(
     });
   };
   try {
+    stop.signal.throwIfAborted();
     if (runtime.readOnly && writesProject(tool))
       throw new SpecbriefError("UNSUPPORTED", `${tool.name} writes to the project, and --read-only is set.`);
     const args = parseArguments(tool, raw);
     if (typeof args.query === "string") query = args.query.slice(0, LIMITS.queryCharacters);
-    call = new ToolCall(runtime, typeof args.projectPath === "string" ? args.projectPath : undefined, options.progress);
+    const projectPath = typeof args.projectPath === "string" ? args.projectPath : undefined;
+    call = new ToolCall(runtime, projectPath, stop.signal, options.progress);
     const work = tool.run(args, call);
+    // A write keeps its turn until it has really ended, and its reply must say whether it happened.
     const result = tool.result.parse(
-      await (options.patient || tool.effects.changes !== "nothing" ? work : withinTime(work)),
+      await (options.patient || tool.effects.changes !== "nothing" ? work : withinTime(work, stop)),
     );
+    if (options.signal && performance.now() - started > NOTICED_MS) await call.stopIfCancelled();
     const saveProblem = runtime.tracker.problem();
     if (saveProblem) call.warn(saveProblem);
 

@@ -12,10 +12,11 @@ declare module "zod" {
 
 /** Annotations, `--read-only` and the permissions that `setup` grants all follow from this. */
 export type Effects =
-  | { readonly changes: "nothing" }
+  | { readonly changes: "nothing"; readonly readsLedger?: true }
   | { readonly changes: "ledger" | "project"; readonly destructive: boolean; readonly idempotent: boolean };
 
 export const READS: Effects = { changes: "nothing" };
+export const READS_LEDGER: Effects = { changes: "nothing", readsLedger: true };
 
 type Values = Record<string, unknown>;
 
@@ -57,5 +58,8 @@ export function defineTool<Input extends z.ZodObject, Result extends z.ZodObject
 ): Tool<Input, Result> {
   return tool;
 }
+
+/** Every call adds to the ledger, so one that reads it must keep its place among them, as a write must. */
+export const runsBesideOthers = ({ effects }: Tool): boolean => effects.changes === "nothing" && !effects.readsLedger;
 
 export const writesProject = ({ effects }: Tool): boolean => effects.changes === "project";
