@@ -1,4 +1,5 @@
-import { type DecodedText, encode } from "./encoding.js";
+import { SpecbriefError } from "../base/errors.js";
+import { canHold, type DecodedText, type Encoding, encode } from "./encoding.js";
 
 /** Replaces some characters of one line. */
 export interface SpanEdit {
@@ -65,10 +66,28 @@ export function editedText(source: string, edits: readonly Edit[]): string {
   );
 }
 
+function refuseUnwritable(added: string, bytes: Buffer, encoding: Encoding, path: string): void {
+  // In a file that is partly UTF-8, either form of an accent would be wrong for some of its readers.
+  const isMixed = encoding === "windows-1252" && /[^\p{ASCII}\uFFFD]/u.test(bytes.toString());
+  const character = [...new Set(added)].find((each) => !canHold(encoding, each) || (isMixed && each > "\x7f"));
+  if (character === undefined) return;
+  const code = `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+  const saved = isMixed ? "mixes UTF-8 with another encoding" : `is saved as ${encoding}`;
+  throw new SpecbriefError(
+    "INVALID_ARGUMENT",
+    canHold("utf-8", character)
+      ? `${path} ${saved}, and cannot hold "${character}" (${code}). Nothing was written. Leave that character out, or save the file as UTF-8.`
+      : `${path} cannot hold ${code}, which is not text. Nothing was written. Leave that character out.`,
+  );
+}
+
 /** The edits made in the file's own encoding. All other bytes are copied, never encoded again. */
-export function editedBytes(bytes: Buffer, { text, encoding, bomBytes }: DecodedText, edits: readonly Edit[]): Buffer {
+export function editedBytes(bytes: Buffer, decoded: DecodedText, edits: readonly Edit[], path: string): Buffer {
+  const { text, encoding, bomBytes } = decoded;
+  const splices = splicesOf(text, edits);
+  refuseUnwritable(splices.map((each) => each.text).join("\n"), bytes, encoding, path);
   const offsetOf = (index: number): number => bomBytes + encode(text.slice(0, index), encoding).length;
-  return splicesOf(text, edits).reduceRight(
+  return splices.reduceRight(
     (edited, each) =>
       Buffer.concat([
         edited.subarray(0, offsetOf(each.start)),

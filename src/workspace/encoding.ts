@@ -1,6 +1,18 @@
 import { isUtf8 } from "node:buffer";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { windows1252fromString } from "@exodus/bytes/single-byte.js";
+import { utf8fromString } from "@exodus/bytes/utf8.js";
+import { utf16fromString } from "@exodus/bytes/utf16.js";
 
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
+/** Each throws on a character that it cannot hold. */
+const ENCODERS = {
+  "utf-8": (text: string): Uint8Array => utf8fromString(text),
+  "utf-16le": (text: string): Uint8Array => utf16fromString(text, "uint8-le"),
+  "utf-16be": (text: string): Uint8Array => utf16fromString(text, "uint8-be"),
+  "windows-1252": (text: string): Uint8Array => windows1252fromString(text),
+};
+
+export type Encoding = keyof typeof ENCODERS;
 
 export interface DecodedText {
   readonly text: string;
@@ -8,33 +20,31 @@ export interface DecodedText {
   readonly bomBytes: number;
 }
 
-/** Bytes 0x80 to 0x9F. Some Node 20 releases decode "windows-1252" as Latin-1, so TextDecoder is no help. */
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
-/** Undefined for bytes that are not text. */
+/** Undefined for bytes that are not text. Node's own decoder will not do: some releases read Windows-1252 as Latin-1. */
 export function decode(bytes: Buffer): DecodedText | undefined {
-  const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
-  if (mark === 0xfffe || mark === 0xfeff) {
-    const units = Buffer.from(bytes.subarray(2, bytes.length & ~1));
-    const text = (mark === 0xfeff ? units.swap16() : units).toString("utf16le");
-    return text.includes("\0") ? undefined : { text, encoding: mark === 0xfeff ? "utf-16be" : "utf-16le", bomBytes: 2 };
-  }
-  if (bytes.includes(0)) return undefined;
-  const bomBytes = mark === 0xefbb && bytes[2] === 0xbf ? 3 : 0;
-  if (isUtf8(bytes)) return { text: bytes.toString("utf8", bomBytes), encoding: "utf-8", bomBytes };
-  const text = bytes
-    .toString("latin1", bomBytes)
-    .replace(/[\x80-\x9f]/g, (character) => WINDOWS_1252.charAt(character.charCodeAt(0) - 0x80));
-  return { text, encoding: "windows-1252", bomBytes };
+  const marked = getBOMEncoding(bytes);
+  const declared = marked ?? "utf-8";
+  const encoding = declared === "utf-8" && !isUtf8(bytes) ? "windows-1252" : declared;
+  const bomBytes = marked ? encode("\uFEFF", marked).length : 0;
+  const body = bytes.subarray(bomBytes);
+  // As a stream, half a character at the end is left out, so that every place in the text is one in the bytes.
+  const text =
+    encoding === "utf-8"
+      ? body.toString()
+      : new TextDecoder(encoding, { ignoreBOM: true }).decode(body, { stream: true });
+  return text.includes("\0") ? undefined : { text, encoding, bomBytes };
 }
 
-export function encode(text: string, encoding: Encoding): Buffer {
-  if (encoding === "utf-8") return Buffer.from(text);
-  if (encoding === "utf-16le") return Buffer.from(text, "utf16le");
-  if (encoding === "utf-16be") return Buffer.from(text, "utf16le").swap16();
-  const narrowed = text.replace(/[\u0100-\uffff]/g, (character) => {
-    const index = WINDOWS_1252.indexOf(character);
-    return index < 0 ? "?" : String.fromCharCode(0x80 + index);
-  });
-  return Buffer.from(narrowed, "latin1");
+export function encode(text: string, encoding: Encoding): Uint8Array {
+  return ENCODERS[encoding](text);
+}
+
+/** Whether a character that is written in an encoding would be read back. */
+export function canHold(encoding: Encoding, character: string): boolean {
+  try {
+    encode(character, encoding);
+    return character !== "\0";
+  } catch {
+    return false;
+  }
 }

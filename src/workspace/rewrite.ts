@@ -87,7 +87,7 @@ async function attempt(real: string, path: string, editor: Editor): Promise<"wri
 function withEdit(bytes: Buffer, path: string, editor: Editor): Buffer {
   const decoded = decodeFile(bytes, path);
   const edits = editor(decoded.text);
-  return edits.length > 0 ? editedBytes(bytes, decoded, edits) : bytes;
+  return edits.length > 0 ? editedBytes(bytes, decoded, edits, path) : bytes;
 }
 
 /** Puts `next` in place if the file still holds `expected` and no one else has the lock. */
