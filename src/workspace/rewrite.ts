@@ -12,6 +12,8 @@ import { decodeFile, readRegularFile, type Workspace } from "./workspace.js";
 const PATIENCE_MS = 6_000;
 /** A file that changed this recently may be halfway through an editor's save. */
 const QUIET_MS = 10;
+/** A file that has been empty this long is not waiting for an editor to fill it. */
+const EMPTY_MS = 1_000;
 const RESCUE_MS = 1_000;
 const ABANDONED_MS = 5_000;
 const CLAIM = /^\.specbrief-(\w+)-(\w+)-(\d+)-\w+\.tmp$/;
@@ -31,8 +33,7 @@ const queues = new Map<string, Promise<unknown>>();
 export async function rewriteFile(workspace: Workspace, path: string, editor: Editor): Promise<boolean> {
   try {
     const real = workspace.realFile(path);
-    const deadline = Date.now() + PATIENCE_MS;
-    const turn = (queues.get(real) ?? Promise.resolve()).then(() => keepTrying(real, path, editor, deadline));
+    const turn = (queues.get(real) ?? Promise.resolve()).then(() => keepTrying(real, path, editor));
     const done: Promise<unknown> = turn
       .catch(() => undefined)
       .then(() => queues.get(real) === done && queues.delete(real));
@@ -45,7 +46,9 @@ export async function rewriteFile(workspace: Workspace, path: string, editor: Ed
   }
 }
 
-async function keepTrying(real: string, path: string, editor: Editor, deadline: number): Promise<boolean> {
+async function keepTrying(real: string, path: string, editor: Editor): Promise<boolean> {
+  // Counted from this call's turn: waiting behind our own writes is no conflict.
+  const deadline = Date.now() + PATIENCE_MS;
   do {
     const outcome = await attempt(real, path, editor);
     if (outcome !== "again") return outcome === "written";
@@ -58,7 +61,9 @@ async function attempt(real: string, path: string, editor: Editor): Promise<"wri
   // An editor that saves by rename leaves a moment with no file.
   if (!tryStat(real)) return "again";
   const { bytes, stats } = readRegularFile(real, path);
-  if (Math.abs(Date.now() - stats.mtimeMs) < QUIET_MS || bytes.length === 0) return "again";
+  if (Math.abs(Date.now() - stats.mtimeMs) < (bytes.length === 0 ? EMPTY_MS : QUIET_MS)) return "again";
+  if (bytes.length === 0)
+    throw new SpecbriefError("IO_ERROR", `${path} is empty. Nothing was written; restore its text, and call again.`);
   const edited = withEdit(bytes, path, editor);
   if (edited === bytes) return "unchanged";
   if ((stats.mode & 0o222) === 0) {
@@ -99,7 +104,7 @@ function replace(real: string, next: Buffer, expected: Buffer, stats: fs.Stats):
   const descriptor = fs.openSync(claim, "wx", 0o600);
   try {
     try {
-      if (hasRival(dirname(real), name, file, host)) return false;
+      if (sweepClaims(dirname(real), name, host).includes(file)) return false;
       fs.writeFileSync(descriptor, next);
       keepOwner(descriptor, stats);
       fs.fchmodSync(descriptor, stats.mode & 0o7777);
@@ -142,14 +147,15 @@ async function rescueLateSave(real: string, replaced: number, before: Buffer, ou
   );
 }
 
-function hasRival(folder: string, own: string, file: string, host: string): boolean {
-  return fs.readdirSync(folder).some((name) => {
-    const [, claimedFile, claimHost, pid] = CLAIM.exec(name) ?? [];
-    if (name === own || claimedFile !== file) return false;
+/** Removes what dead writers left in a folder, for any of its files. Gives the files that live ones have claimed. */
+function sweepClaims(folder: string, own: string, host: string): string[] {
+  return fs.readdirSync(folder).flatMap((name) => {
+    const [, file, claimHost, pid] = CLAIM.exec(name) ?? [];
+    if (name === own || file === undefined) return [];
     const age = Math.abs(Date.now() - (tryStat(join(folder, name))?.mtimeMs ?? 0));
-    if (age < ABANDONED_MS && (claimHost !== host || isRunning(Number(pid)))) return true;
+    if (age < ABANDONED_MS && (claimHost !== host || isRunning(Number(pid)))) return [file];
     fs.rmSync(join(folder, name), { force: true });
-    return false;
+    return [];
   });
 }
 

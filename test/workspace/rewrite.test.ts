@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, linkSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { rewriteFile } from "../../src/workspace/rewrite.js";
 import { Workspace } from "../../src/workspace/workspace.js";
 import { open } from "../support/engine.js";
-import { project } from "../support/project.js";
+import { connect, startRaw } from "../support/processes.js";
+import { lines, project, read, write } from "../support/project.js";
 import { KILN_TASKS } from "../support/samples.js";
 
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
@@ -90,4 +91,67 @@ describe("encodings", () => {
     );
     expect(readFileSync(join(root, KILN_TASKS))).toEqual(saved("x"));
   });
+});
+
+test("time spent behind other writes is not counted against a call", async () => {
+  const { root, workspace } = file("start\n");
+  const realNow = Date.now;
+  let passed = 0;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => realNow() + passed);
+  onTestFinished(() => clock.mockRestore());
+  const slowAndDisturbedOnce = (name) => (text) => {
+    passed += 2_000;
+    if (!text.includes(`saved ${name}`)) appendFileSync(join(root, "a.md"), `saved ${name}\n`);
+    return [insert(1, name)];
+  };
+  await Promise.all(["a", "b", "c"].map((name) => rewriteFile(workspace, "a.md", slowAndDisturbedOnce(name))));
+  expect(read(root, "a.md")).toBe(lines("c", "b", "a", "start", "saved a", "saved b", "saved c"));
+});
+
+test("six busy servers all get their turn", async () => {
+  const numbers = Array.from({ length: 120 }, (_, n) => n + 1);
+  const list = (mark) => lines(...numbers.map((n) => `- [${mark}] ${n}. Load ${n}`));
+  const root = project({ [KILN_TASKS]: list(" ") });
+  const servers = await Promise.all(Array.from({ length: 6 }, () => connect(root)));
+  const replies = await Promise.all(
+    numbers.map((n) => servers[n % 6].text("update_task", { task_id: `kiln#${n}`, status: "done" })),
+  );
+  expect(replies.filter((reply) => !reply.includes("is now done"))).toEqual([]);
+  expect(read(root, KILN_TASKS)).toBe(list("x"));
+});
+
+test("an empty file is said to be empty", async () => {
+  const { root, edit, bytes } = file("");
+  utimesSync(join(root, "a.md"), 1, 1);
+  await expect(edit(insert(1, "a"))).rejects.toMatchObject({
+    code: "IO_ERROR",
+    message: expect.stringContaining("a.md is empty"),
+  });
+  expect(bytes()).toHaveLength(0);
+});
+
+test("a file that an editor has just emptied is waited for", async () => {
+  const { root, edit } = file("");
+  const written = edit(insert(1, "a"));
+  setImmediate(() => write(root, { "a.md": "saved\n" }));
+  await written;
+  expect(read(root, "a.md")).toBe("a\nsaved\n");
+});
+
+test("what a killed writer left is removed by the next write to any file beside it", async () => {
+  const folder = ".kiro/specs/kiln";
+  const root = project({ [KILN_TASKS]: "- [ ] 1. Fire\n", [`${folder}/design.md`]: "Hot.\n" });
+  const victim = startRaw(root, { preload: 'fs.renameSync = () => process.kill(process.pid, "SIGKILL");' });
+  void victim.text("update_task", { task_id: "kiln#1", status: "done" });
+  await victim.exited;
+  expect(readdirSync(join(root, folder))).toHaveLength(3);
+  await rewriteFile(new Workspace(root), `${folder}/design.md`, () => [insert(1, "Very")]);
+  expect(readdirSync(join(root, folder)).sort()).toEqual(["design.md", "tasks.md"]);
+});
+
+test("a write makes a new file, so what hangs on the old one stays behind", async () => {
+  const { root, edit } = file("old\n");
+  linkSync(join(root, "a.md"), join(root, "b.md"));
+  await edit(insert(1, "new"));
+  expect([read(root, "a.md"), read(root, "b.md")]).toEqual(["new\nold\n", "old\n"]);
 });
