@@ -77,7 +77,7 @@ test("only these files use the disk or start programs themselves", () => {
     "base/user-files.ts",
     "cli/commands/doctor.ts",
     "cli/commands/report.ts",
-    "cli/commands/sessions.ts",
+    "cli/out-file.ts",
     "clients/handshake.ts",
     "clients/json-file.ts",
     "git/process.ts",

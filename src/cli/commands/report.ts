@@ -1,11 +1,9 @@
 import { spawn } from "node:child_process";
-import { lstatSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import type { Command } from "commander";
-import { causeOf, SpecbriefError } from "../../base/errors.js";
-import { isMarkdown } from "../../workspace/paths.js";
+import { causeOf } from "../../base/errors.js";
 import { addCommand, onRun } from "../command.js";
+import { writeOut } from "../out-file.js";
 import { gatherReport } from "../report/data.js";
 import { reportPage } from "../report/page.js";
 import { warn } from "../terminal.js";
@@ -30,26 +28,6 @@ function openInBrowser(path: string): Promise<string | undefined> {
   }).finally(() => clearTimeout(timer));
 }
 
-function write(out: string | undefined, page: string): string {
-  if (out !== undefined && (isMarkdown(out) || lstatSync(out, { throwIfNoEntry: false })?.isSymbolicLink())) {
-    throw new SpecbriefError(
-      "INVALID_ARGUMENT",
-      `--out ${out} is a markdown file or a link, and is left alone. Name an .html file.`,
-    );
-  }
-  try {
-    const path = out === undefined ? join(mkdtempSync(join(tmpdir(), "specbrief-")), "report.html") : resolve(out);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, page);
-    return path;
-  } catch (error) {
-    throw new SpecbriefError(
-      "IO_ERROR",
-      `The report could not be written to ${out ?? tmpdir()}: ${causeOf(error)}. Choose a file with --out.`,
-    );
-  }
-}
-
 export function addReport(program: Command): void {
   const command = addCommand(program, "report", "Write an HTML report on progress, checks and token use", [
     "report --open",
@@ -62,7 +40,7 @@ export function addReport(program: Command): void {
     const warnings: string[] = [];
     const { project } = await run.open((message) => warnings.push(message));
     const data = await gatherReport(project, warnings);
-    const path = write(out, reportPage(data));
+    const path = writeOut(out, { name: "report.html", text: reportPage(data) });
     run.show({ path, ...data, ledgers: data.ledgers.map(({ id }) => id) }, path);
     for (const message of data.warnings) warn(message);
     const problem = open ? await openInBrowser(path) : undefined;

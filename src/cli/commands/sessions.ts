@@ -1,6 +1,5 @@
-import { writeFileSync } from "node:fs";
 import { Argument, type Command } from "commander";
-import { causeOf, SpecbriefError } from "../../base/errors.js";
+import { SpecbriefError } from "../../base/errors.js";
 import { compact, count, listSome } from "../../base/text.js";
 import { stateFolder } from "../../base/user-files.js";
 import { ambiguous } from "../../project/names.js";
@@ -8,6 +7,7 @@ import { timelineLine } from "../../reply/ledger-lines.js";
 import { bandOf, isOfProject, peakOf, type StoredLedger } from "../../tracking/format.js";
 import { loadLedgers, removeLedgers } from "../../tracking/store.js";
 import { addCommand, onRun, type Run } from "../command.js";
+import { writeOut } from "../out-file.js";
 import { printJson, printStyled, stripControl, table, tell, warn } from "../terminal.js";
 
 /** By its id, a part of that, or `latest`. */
@@ -59,11 +59,7 @@ function exportTo(out: string | undefined, data: unknown): void {
     printJson(data);
     return;
   }
-  try {
-    writeFileSync(out, `${JSON.stringify(data, null, 2)}\n`, { mode: 0o600 });
-  } catch (error) {
-    throw new SpecbriefError("IO_ERROR", `${out} could not be written: ${causeOf(error)}. Choose another --out.`);
-  }
+  writeOut(out, { name: "ledgers.json", text: `${JSON.stringify(data, null, 2)}\n`, mode: 0o600 });
   tell(`Wrote ${out}`);
 }
 

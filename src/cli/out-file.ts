@@ -1,0 +1,34 @@
+import { lstatSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, extname, join, resolve } from "node:path";
+import { causeOf, SpecbriefError } from "../base/errors.js";
+import { isMarkdown } from "../workspace/paths.js";
+
+interface OutFile {
+  /** Its name in a temporary folder, where no `--out` is given. */
+  readonly name: string;
+  readonly text: string;
+  readonly mode?: number;
+}
+
+/** Writes a command's `--out`, but never over a spec or through a link. Gives the absolute path. */
+export function writeOut(out: string | undefined, { name, text, mode }: OutFile): string {
+  try {
+    const path = out === undefined ? join(mkdtempSync(join(tmpdir(), "specbrief-")), name) : resolve(out);
+    if (isMarkdown(path) || lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      throw new SpecbriefError(
+        "INVALID_ARGUMENT",
+        `--out ${out} is a markdown file or a link, and is left alone. Name a file that ends in ${extname(name)}.`,
+      );
+    }
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { mode });
+    return path;
+  } catch (error) {
+    if (error instanceof SpecbriefError) throw error;
+    throw new SpecbriefError(
+      "IO_ERROR",
+      `${out ?? tmpdir()} could not be written: ${causeOf(error)}. Choose another file with --out.`,
+    );
+  }
+}

@@ -1,0 +1,32 @@
+import { statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { cli, isPosix } from "../support/processes.js";
+import { project, read } from "../support/project.js";
+import { KILN, KILN_TASKS, TASKS } from "../support/samples.js";
+
+describe.each([[["report"]], [["sessions", "export"]]])("%j --out", (command) => {
+  test.each([KILN_TASKS, `${KILN_TASKS}/`, ...(isPosix ? ["link.json"] : [])])("leaves %s alone", (out) => {
+    const root = project(KILN);
+    if (isPosix) symlinkSync(KILN_TASKS, join(root, "link.json"));
+    expect(cli(root, ...command, "--out", out)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^INVALID_ARGUMENT: .*is left alone/),
+    });
+    expect(read(root, KILN_TASKS)).toBe(TASKS);
+  });
+
+  test("says why it could not write", () => {
+    expect(cli(project(KILN), ...command, "--out", ".kiro")).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^IO_ERROR: .kiro could not be written/),
+    });
+  });
+});
+
+test("exported ledgers are for their owner alone", () => {
+  const root = project(KILN);
+  cli(root, "sessions", "export", "--out", "out/ledgers.json");
+  expect(JSON.parse(read(root, "out/ledgers.json"))).toBeInstanceOf(Array);
+  if (isPosix) expect(statSync(join(root, "out/ledgers.json")).mode & 0o777).toBe(0o600);
+});
