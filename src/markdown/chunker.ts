@@ -2,21 +2,19 @@ import type { LineRange } from "../base/ranges.js";
 import { characterBoundary } from "../base/text.js";
 import type { Block } from "./blocks.js";
 import type { MarkdownDocument } from "./document.js";
-import { type Frame, fenceFrame, splitByLines, tableHeader } from "./framing.js";
+import { splitByLines } from "./framing.js";
 
 export const CHUNK_CHARACTERS = 2_000;
-export const OVERLAP_CHARACTERS = 100;
-/** Room for the overlap, and for the fence lines or table header around a part of a block. */
-const PART_CHARACTERS = CHUNK_CHARACTERS - OVERLAP_CHARACTERS - 410;
+const OVERLAP_CHARACTERS = 100;
+/** The size of the parts into which a block is split that is too long for one chunk. */
+const PART_CHARACTERS = 1_490;
 
 export interface Chunk extends LineRange {
   readonly trail: readonly string[];
-  /** The end of the chunk before, where a section was split. `text` starts with it. */
+  /** The end of the chunk before, where a section was split. */
   readonly overlap: string;
   /** The chunk's own lines, or its part of one very long line. */
   readonly body: string;
-  /** The overlap and the body, re-fenced or under its table header where a block was split. */
-  readonly text: string;
 }
 
 /** Cuts a document at headings and rules, and between blocks where a section is too long. */
@@ -48,22 +46,12 @@ function chunkRun(document: MarkdownDocument, run: readonly Block[]): Chunk[] {
   const chunks: Chunk[] = [];
   const sizeOf = (range: LineRange): number => document.length(range) - 1;
   const firstContent = (run.find((block) => !isBare(block)) ?? run[0])?.start ?? 1;
-  const add = (range: LineRange, body: string, { before, after }: Frame = { before: "", after: "" }): void => {
-    const own = before + body + after;
+  const add = (range: LineRange, body: string): void => {
     const previous = chunks.at(-1);
-    // Overlap that ends in a fence would read as the start of another.
-    const repeats = previous && document.blockAt(previous.end)?.kind !== "fence" && before === "";
-    const fits = own.length + OVERLAP_CHARACTERS < CHUNK_CHARACTERS;
-    const overlap = repeats && fits ? tailOf(previous.body) : "";
+    const fits = body.length + OVERLAP_CHARACTERS < CHUNK_CHARACTERS;
+    const overlap = previous && fits && readsOn(document, previous, range) ? tailOf(previous.body) : "";
     const trail = document.trailAt(Math.min(range.end, Math.max(range.start, firstContent)));
-    chunks.push({
-      start: range.start,
-      end: range.end,
-      trail,
-      overlap,
-      body,
-      text: overlap ? `${overlap}\n${own}` : own,
-    });
+    chunks.push({ start: range.start, end: range.end, trail, overlap, body });
   };
 
   let pending: LineRange | undefined;
@@ -79,18 +67,17 @@ function chunkRun(document: MarkdownDocument, run: readonly Block[]): Chunk[] {
       continue;
     }
     for (const part of splitByLines(block, PART_CHARACTERS, sizeOf)) {
-      const frame = frameOf(document, part);
-      for (const piece of splitLongText(document.text(part))) add(part, piece, frame);
+      for (const piece of splitLongText(document.text(part))) add(part, piece);
     }
   }
   flush();
   return chunks;
 }
 
-function frameOf(document: MarkdownDocument, range: LineRange): Frame {
-  const header = tableHeader(document, range);
-  if (header && document.length(header) <= 400) return { before: `${document.text(header)}\n`, after: "" };
-  return fenceFrame(document, range);
+/** Code, and the rows above in a table, are no context for what follows. */
+function readsOn(document: MarkdownDocument, previous: LineRange, { start }: LineRange): boolean {
+  const block = document.blockAt(start);
+  return document.blockAt(previous.end)?.kind !== "fence" && !(block?.kind === "table" && start > block.start);
 }
 
 function tailOf(text: string): string {

@@ -2,7 +2,7 @@ import type { LineRange } from "../base/ranges.js";
 import { closesFence, fenceOpening } from "./blocks.js";
 import type { MarkdownDocument } from "./document.js";
 
-export interface Frame {
+interface Frame {
   readonly before: string;
   readonly after: string;
 }
@@ -23,13 +23,6 @@ export function fenceFrame(document: MarkdownDocument, { start, end }: LineRange
     before: first && first.start < start ? `${document.line(first.start).trim().slice(0, MAX_FRAME)}\n` : "",
     after: isOpen ? `\n${last.marker.slice(0, MAX_FRAME)}` : "",
   };
-}
-
-/** The header rows of the table in which a range starts, if the range leaves them out. */
-export function tableHeader(document: MarkdownDocument, { start }: LineRange): LineRange | undefined {
-  const block = document.blockAt(start);
-  if (block?.kind !== "table" || start < block.start + 2) return undefined;
-  return /^[\s|:-]+$/.test(document.line(block.start + 1)) ? { start: block.start, end: block.start + 1 } : undefined;
 }
 
 /** Splits a range into runs of whole lines, each at most `most` by `sizeOf` unless one line is more. */

@@ -67,15 +67,16 @@ describe("chunker", () => {
         `## A\n\n${Array.from({ length: 60 }, (_, n) => `Paragraph ${n} says a little about glazes.`).join("\n\n")}`,
       ),
     );
-    expect(second.text.slice(0, 100)).toBe(first.text.slice(-100));
+    expect(second.overlap).toBe(first.body.slice(-100));
   });
 
-  test("re-fences an oversized fence and repeats a table's header", () => {
-    const fenced = chunkDocument(parse(`\`\`\`ts\n${"const glaze = mix(1, 2);\n".repeat(300)}\`\`\``));
-    expect(fenced.length).toBeGreaterThan(3);
-    for (const { text } of fenced) expect(text).toMatch(/^```ts\n[^`]+\n```$/);
-    const table = chunkDocument(parse(`| a | b |\n| - | - |\n${"| celadon | cone six |\n".repeat(300)}`));
-    for (const { text } of table) expect(text).toMatch(/^\| a \| b \|\n\| - \| - \|\n/);
+  test.each([
+    ["fence", `\`\`\`ts\n${"const glaze = mix(1, 2);\n".repeat(300)}\`\`\``],
+    ["table", `| a | b |\n| - | - |${"\n| celadon | cone six |".repeat(300)}`],
+  ])("splits an oversized %s between lines, with no overlap", (_, text) => {
+    const chunks = chunkDocument(parse(text));
+    expect(chunks.length).toBeGreaterThan(3);
+    expect(chunks.map(({ overlap, body }) => overlap + body).join("\n")).toBe(text);
   });
 });
 

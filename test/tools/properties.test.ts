@@ -68,8 +68,8 @@ test("the chunker loses no line and keeps its bounds", () => {
             .replace(/\s/g, ""),
         ).toBe(text.replace(/\s/g, ""));
         for (const chunk of chunks) {
-          expect(chunk.text.length).toBeLessThanOrEqual(2_000);
-          expect(chunk.text.isWellFormed()).toBe(true);
+          expect(chunk.overlap.length + chunk.body.length).toBeLessThanOrEqual(2_000);
+          expect(chunk.overlap.isWellFormed() && chunk.body.isWellFormed()).toBe(true);
           expect(
             text
               .split("\n")
