@@ -8,8 +8,8 @@ import { metaOf } from "../src/tools/wrapper/arguments.js";
 
 const LAYERS = [
   "index.ts",
-  "mcp",
   "cli",
+  "mcp",
   "clients",
   "tools",
   "features",
@@ -75,10 +75,7 @@ test("only these files use the disk or start programs themselves", () => {
   expect(touching.map(({ path }) => path).sort()).toEqual([
     "base/installation.ts",
     "base/user-files.ts",
-    "cli/commands/doctor.ts",
-    "cli/commands/report.ts",
     "cli/out-file.ts",
-    "clients/handshake.ts",
     "clients/json-file.ts",
     "git/process.ts",
     "workspace/listing.ts",

@@ -9,7 +9,8 @@ import { checkSpecs } from "../tools/check-specs.js";
 import { listSpecs } from "../tools/list-specs.js";
 import { listTasks } from "../tools/list-tasks.js";
 import type { Tool } from "../tools/wrapper/tool.js";
-import { colours, progressBar, stripControl, table } from "./terminal.js";
+import { table } from "./columns.js";
+import { colours, progressBar, stripControl } from "./terminal.js";
 
 const STATUS_CELLS = { done: colours.green("done"), in_progress: colours.yellow("in progress"), pending: "pending" };
 

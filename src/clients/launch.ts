@@ -1,4 +1,5 @@
-import { basename, delimiter, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import which from "which";
 import { SpecbriefError } from "../base/errors.js";
 import { BUNDLE, PACKAGE_ROOT } from "../base/installation.js";
 import { tryRealPath } from "../workspace/paths.js";
@@ -33,10 +34,9 @@ function temporaryInstall(): SpecbriefError {
 
 /** Editors often start without the shell's PATH, so node is named in full: by a link that outlasts upgrades, if any. */
 function nodeCommand(): string {
-  const folders = (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter((folder) => folder !== "" && !/multishell|node_modules|[\\/]te?mp[\\/]/i.test(folder));
-  const links = folders.map((folder) => resolve(folder, basename(process.execPath)));
+  const links = (which.sync(basename(process.execPath), { all: true, nothrow: true }) ?? [])
+    .filter((path) => !/multishell|node_modules|[\\/]te?mp[\\/]/i.test(dirname(path)))
+    .map((path) => resolve(path));
   return links.find((path) => tryRealPath(path) === tryRealPath(process.execPath)) ?? process.execPath;
 }
 

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
-import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
+import { basename, isAbsolute, join, resolve } from "node:path";
 import type { Command } from "commander";
+import which from "which";
 import { present, sameItems, sum } from "../../base/collections.js";
 import { asFailure, causeOf } from "../../base/errors.js";
 import { VERSION } from "../../base/installation.js";
@@ -15,17 +15,21 @@ import {
   serverFlagsIn,
   WORKSPACE_FOLDER,
 } from "../../clients/clients.js";
-import { type Handshake, handshake } from "../../clients/handshake.js";
 import { JsonFile } from "../../clients/json-file.js";
 import { EXECUTABLE, ownLaunch } from "../../clients/launch.js";
 import { active } from "../../layouts/inventory.js";
+import type { Handshake } from "../../mcp/handshake.js";
 import { specOf } from "../../model/spec.js";
 import { DOCUMENT_SUMMARY } from "../../model/summary.js";
 import { expandHome } from "../../project/roots.js";
 import { tryRealPath } from "../../workspace/paths.js";
+import { tryStat } from "../../workspace/stamp.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { clientFolder } from "./setup.js";
+
+/** The SDK takes up to four seconds to end a command that does not stop by itself. */
+const LINGER_MS = 5_000;
 
 interface ProjectReport {
   readonly root: string;
@@ -79,24 +83,28 @@ async function examineProject(run: Run, skipped: string[]): Promise<ProjectRepor
 }
 
 /** A registration comes with the repository, so only one that starts this very installation is run unasked. */
-function isOwn({ command, args, env }: Registration): boolean {
+function isOwn({ command, args, env }: Registration, root: string): boolean {
   const lead = args.slice(0, args.length - serverFlagsIn(args).length);
   const own = ownLaunch();
   const isNode = command === "node" || tryRealPath(command) === tryRealPath(process.execPath);
   const runsUs = isNode && lead.length === 1 && tryRealPath(lead[0] ?? "") === tryRealPath(EXECUTABLE);
   const isHarmless = Object.keys(env ?? {}).every((name) => name.startsWith("SPECBRIEF_"));
-  return isHarmless && (runsUs || (command === own.command && sameItems(lead, own.args)));
+  // Windows looks for a program in the project before it looks on the PATH.
+  const isShadowed = [command, ...lead].some((word) => which.sync(join(root, word), { nothrow: true }));
+  return isHarmless && !isShadowed && (runsUs || (command === own.command && sameItems(lead, own.args)));
 }
 
 function missingFile({ command, args }: Registration, root: string): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const isOnPath = folders.some((folder) =>
-    ["", ".exe", ".cmd"].some((ending) => existsSync(join(folder, command + ending))),
-  );
-  if (basename(command) === command ? !isOnPath : !existsSync(resolve(root, command))) return command;
+  const isThere =
+    basename(command) === command ? which.sync(command, { nothrow: true }) : tryStat(resolve(root, command));
+  if (!isThere) return command;
   const scripts = args.filter((argument) => isAbsolute(argument) && /\.[cm]?js$/.test(argument));
   const roots = (parseServerFlags(serverFlagsIn(args))?.roots ?? []).filter((path) => !path.includes("$"));
-  return [...scripts, ...roots].find((path) => !existsSync(resolve(root, expandHome(path))));
+  return [...scripts, ...roots].find((path) => !tryStat(resolve(root, expandHome(path))));
+}
+
+async function handshake(registration: Registration, cwd: string): Promise<Handshake> {
+  return (await import("../../mcp/handshake.js")).handshake(registration, cwd);
 }
 
 const describeHandshake = (result: Handshake): string =>
@@ -122,13 +130,13 @@ async function examineClient(workspace: Workspace, name: keyof typeof CLIENTS, t
     if (missing) return report("failed", `${missing} does not exist; run \`specbrief setup ${name}\` again`);
     const problem = name === "claude" ? claudeProblem(workspace, entry) : undefined;
     if (problem) return report("failed", `${problem}; run \`specbrief setup ${name}\` again`);
-    if (!trusts && !isOwn(registration)) {
+    if (!trusts && !isOwn(registration, workspace.root)) {
       return report(
         "not tried",
         `\`${[entry.command, ...entry.args].join(" ")}\` is not plainly this installation, or sets variables; --trust runs it`,
       );
     }
-    const result = await handshake(registration, workspace.root, registration.env);
+    const result = await handshake(registration, workspace.root);
     return report(result.ok ? "connected" : "failed", describeHandshake(result));
   } catch (error) {
     return report("failed", asFailure(error).message);
@@ -189,5 +197,7 @@ export function addDoctor(program: Command): void {
       { ok, ...facts, project: problem ? undefined : project, problem, skipped, clients, handshake: own },
       text.join("\n"),
     );
+    // A child of a registered command can outlive it, and hold our pipes open.
+    setTimeout(() => process.stdout.write("", () => process.exit()), LINGER_MS).unref();
   });
 }

@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
-import { dirname } from "node:path";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { causeOf } from "../../base/errors.js";
 import { addCommand, onRun } from "../command.js";
@@ -8,24 +8,23 @@ import { gatherReport } from "../report/data.js";
 import { reportPage } from "../report/page.js";
 import { warn } from "../terminal.js";
 
-const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer.exe" };
 /** An opener that is still running after this has started a browser. */
 const OPENER_WAIT_MS = 1_500;
 
 /** Resolves to why it could not be opened, if so. */
-function openInBrowser(path: string): Promise<string | undefined> {
-  const opener = OPENERS[process.platform] ?? "xdg-open";
-  const child = spawn(opener, [path], { cwd: dirname(process.execPath), detached: true, stdio: "ignore" });
-  child.unref();
-  let timer: NodeJS.Timeout;
-  return new Promise<string | undefined>((done) => {
-    timer = setTimeout(() => done(undefined), OPENER_WAIT_MS);
-    child.on("error", (error) => done(`${opener} could not be started: ${causeOf(error)}`));
-    // Explorer exits with 1 when all is well.
-    child.on("exit", (status) =>
-      done(status === 0 || process.platform === "win32" ? undefined : `${opener} found no browser`),
-    );
-  }).finally(() => clearTimeout(timer));
+async function openInBrowser(path: string): Promise<string | undefined> {
+  const waiting = new AbortController();
+  try {
+    const { default: open } = await import("open");
+    const opener = await open(path);
+    if (opener.exitCode === null)
+      await Promise.race([once(opener, "exit"), sleep(OPENER_WAIT_MS, undefined, { signal: waiting.signal })]);
+    return opener.exitCode ? "No browser was found" : undefined;
+  } catch (error) {
+    return `The program that opens a browser could not be started: ${causeOf(error)}`;
+  } finally {
+    waiting.abort();
+  }
 }
 
 export function addReport(program: Command): void {

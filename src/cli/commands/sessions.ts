@@ -8,7 +8,7 @@ import { bandOf, isOfProject, peakOf, type StoredLedger } from "../../tracking/f
 import { loadLedgers, removeLedgers } from "../../tracking/store.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { writeOut } from "../out-file.js";
-import { printJson, printStyled, stripControl, table, tell, warn } from "../terminal.js";
+import { printJson, printStyled, stripControl, tell, warn } from "../terminal.js";
 
 /** By its id, a part of that, or `latest`. */
 function findLedger(ledgers: readonly StoredLedger[], wanted = "latest"): StoredLedger {
@@ -29,7 +29,7 @@ function findLedger(ledgers: readonly StoredLedger[], wanted = "latest"): Stored
   throw new SpecbriefError("NOT_FOUND", `No ledger is called "${wanted}". ${known}`);
 }
 
-function list(run: Run, ledgers: readonly StoredLedger[]): void {
+async function list(run: Run, ledgers: readonly StoredLedger[]): Promise<void> {
   const sessions = ledgers.map((ledger) => {
     const { id, project, startedAt, savedAt, calls, tokens, window } = ledger;
     return { id, project, startedAt, savedAt, calls, tokens, band: bandOf(peakOf(ledger), window) };
@@ -44,6 +44,7 @@ function list(run: Run, ledgers: readonly StoredLedger[]): void {
   const rows = sessions.map(({ id, calls, tokens, band, project }) =>
     [id, String(calls), compact(tokens), band, project ?? ""].map(stripControl),
   );
+  const { table } = await import("../columns.js");
   printStyled(table(["Ledger", "Calls", "Tokens", "Worst band", "Project"], rows));
 }
 
@@ -79,7 +80,7 @@ export function addSessions(program: Command): void {
     const ledgers = loadLedgers(action === "clear" ? () => undefined : warn).filter(
       (ledger) => !root || isOfProject(ledger, root),
     );
-    if (action === "list") list(run, ledgers);
+    if (action === "list") await list(run, ledgers);
     else if (action === "show") {
       const ledger = findLedger(ledgers, id);
       run.show(ledger, describe(ledger));

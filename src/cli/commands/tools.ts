@@ -6,7 +6,6 @@ import { invoke, type Success } from "../../tools/wrapper/invoke.js";
 import { type Tool, type ToolCommand, writesProject } from "../../tools/wrapper/tool.js";
 import { tryStat } from "../../workspace/stamp.js";
 import { addCommand, collect, onRun, type Run } from "../command.js";
-import { highlighted, TERMINAL_FORMS } from "../tables.js";
 import { fail, isRich, print, printJson, printStyled, tell, warn } from "../terminal.js";
 
 type Values = Record<string, unknown>;
@@ -32,19 +31,21 @@ function optionFor(tool: Tool, name: string, { type }: ArgumentSchema): Option {
   return type === "array" ? option.argParser(collect) : option;
 }
 
-function showOutcome(
+async function showOutcome(
   run: Run,
   tool: Tool,
   entry: ToolCommand,
   { result, body, text }: Success,
   forAgent: boolean,
-): void {
+): Promise<void> {
   // A hook passes on only stdout, and the agent should see the warnings too.
   if (!forAgent) for (const message of result.warnings ?? []) tell(`Warning: ${message}`);
   const plain = forAgent ? text : (entry.text?.(result) ?? body);
   if (run.json) printJson(result);
-  else if (isRich) printStyled(TERMINAL_FORMS.get(tool)?.(result) ?? highlighted(plain));
-  else print(plain);
+  else if (isRich) {
+    const { highlighted, TERMINAL_FORMS } = await import("../tables.js");
+    printStyled(TERMINAL_FORMS.get(tool)?.(result) ?? highlighted(plain));
+  } else print(plain);
   if (!run.json && typeof result.rev === "string" && !result.unchanged) print(`rev: ${result.rev}`);
 }
 
@@ -94,7 +95,7 @@ function addToolCommand(program: Command, tool: Tool, entry: ToolCommand): void 
       return isForAgent && outcome.code === "NO_PROJECT"
         ? undefined
         : fail({ code: outcome.code, text: outcome.inTerminal });
-    showOutcome(run, tool, entry, outcome, isForAgent);
+    await showOutcome(run, tool, entry, outcome, isForAgent);
     if (outcome.root !== undefined) entry.after?.(outcome.root, given, warn);
     if (entry.fails?.(outcome.result, given)) process.exitCode = 1;
   });
