@@ -1,7 +1,7 @@
 export type FieldValue = string | FieldValue[] | Fields;
 export type Fields = { [key: string]: FieldValue };
 
-const keyOf = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+export const keyOf = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
 
 /** The value at a path of keys. Letter case, `-` and `_` in keys make no difference. */
 export function field(value: FieldValue | undefined, ...path: readonly string[]): FieldValue | undefined {

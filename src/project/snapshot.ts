@@ -88,7 +88,8 @@ export class ProjectSnapshot {
   /** What the scan skipped, as far as it bears on this call. */
   get problems(): string[] {
     const relevant = this.inventory.problems.filter(
-      ({ path }) => this.concern?.(path.toLowerCase() === CONFIG_FILE ? CONFIG_FILE : path) ?? true,
+      ({ path, bearsOnAll }) =>
+        bearsOnAll || (this.concern?.(path.toLowerCase() === CONFIG_FILE ? CONFIG_FILE : path) ?? true),
     );
     return relevant.map(({ path, message }) => `${path || "."}: ${message}`);
   }

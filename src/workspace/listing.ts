@@ -9,6 +9,8 @@ import { LEAVES_PROJECT, NOT_A_FILE, NOT_MARKDOWN, type Workspace } from "./work
 export interface Problem {
   readonly path: string;
   readonly message: string;
+  /** It is said in replies about any spec, wherever its path lies. */
+  readonly bearsOnAll?: boolean;
 }
 
 export interface Listing {

@@ -159,6 +159,10 @@ export class Folder {
     return text && path ? { ...text, path } : undefined;
   }
 
+  report(problem: Problem): void {
+    this.scan.report(problem);
+  }
+
   subfolders(): Folder[] {
     return this.listing.folders
       .filter((name) => !name.startsWith(".") && name !== "node_modules")

@@ -1,11 +1,12 @@
 import { largest } from "../../base/collections.js";
+import { asList, field } from "../../markdown/fields.js";
 import { type Need, Tier, type WorkingPhase } from "../../model/conventions.js";
 import type { DocumentRef } from "../../model/documents.js";
 import type { GuideSource } from "../../model/guide.js";
 import type { Layout } from "../../model/layout.js";
 import { baseName } from "../../workspace/paths.js";
-import type { Folder } from "../../workspace/scan.js";
 import { TASK_FILE_NAME, taskFileFormat } from "../formats/task-file.js";
+import { readSettings } from "../settings.js";
 import { asLoose, slugOf } from "../spec-folders.js";
 import { guide } from "../steering.js";
 
@@ -37,19 +38,13 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
 /** Each task folder, and whether it is archived. */
 const TASK_FOLDERS = { tasks: false, drafts: false, completed: true, "archive/tasks": true, "archive/drafts": true };
 
-function configuredStatuses(home: Folder | undefined): string[] {
-  const config = home?.read("config.yml")?.text ?? "";
-  const list = /^statuses: *(\[[^\]]{0,2000}\]|(?:\r?\n *- .*){1,50})/m.exec(config)?.[1] ?? "";
-  return list.match(/[\p{L}\p{N}](?:[\p{L}\p{N} _-]*[\p{L}\p{N}])?/gu) ?? [];
-}
-
 export const backlog: Layout = {
   id: "Backlog.md",
   markers: [HOME],
   detect: (base) => (base.folder(`${HOME}/tasks`) ?? base.folder(`${HOME}/completed`)) !== undefined,
   scan(base) {
     const home = base.folder(HOME);
-    const taskFormat = taskFileFormat(configuredStatuses(home));
+    const taskFormat = taskFileFormat(asList(field(readSettings(home, "config.yml")?.fields, "statuses")));
     const filesIn = (path: string): string[] =>
       (home?.folder(path)?.allMarkdown() ?? []).filter((file) => baseName(file).toLowerCase() !== "readme.md");
     const files = Object.entries(TASK_FOLDERS).flatMap(([folder, archived]) =>

@@ -1,9 +1,12 @@
 import { present } from "../../base/collections.js";
+import { asText, field } from "../../markdown/fields.js";
+import { placeOf } from "../../markdown/yaml-places.js";
 import { CORE_ROLES, type DocumentRef } from "../../model/documents.js";
 import type { Layout } from "../../model/layout.js";
 import { type SpecSource, specOf } from "../../model/spec.js";
 import { baseName, joinPath } from "../../workspace/paths.js";
 import type { Folder } from "../../workspace/scan.js";
+import { linesOf, readSettings } from "../settings.js";
 import {
   asLoose,
   byRole,
@@ -53,12 +56,11 @@ function capabilities(group: Folder, prefix: string): SpecSource[] {
 
 /** Keeps the value of `context:` and blanks the rest of config.yaml, so that line numbers stay true. */
 function contextOnly(text: string): string {
-  let inside = false;
-  const lines = text.split(/\r\n|\r|\n/).map((line) => {
-    if (/^\S/.test(line)) inside = line.startsWith("context:");
-    return inside && !/^context:\s*[|>][+-]?\s*$/.test(line) ? line : "";
-  });
-  return lines.join("\n");
+  const lines = linesOf(text);
+  const place = placeOf(lines, "context");
+  if (!place) return "";
+  const first = /^[|>]/.test(place.written) ? place.line + 1 : place.start;
+  return lines.map((line, index) => (index + 1 >= first && index < place.end ? line : "")).join("\n");
 }
 
 function changeName(name: string): string {
@@ -80,8 +82,8 @@ export const openSpec: Layout = {
       isSpec: (folder) => folder.folder("specs") !== undefined,
       roleOf: (inner) => (/^specs\/.*spec\.md$/.test(inner) ? "requirements" : undefined),
     });
-    const config = home?.read("config.yaml") ?? home?.read("config.yml");
-    const schema = /^schema:\s*["']?([\w-]+)/m.exec(config?.text ?? "")?.[1] ?? "spec-driven";
+    const config = readSettings(home, "config.yaml", "config.yml");
+    const schema = asText(field(config?.fields, "schema")) || "spec-driven";
     const project = home?.file("project.md");
     const extras = (home?.subfolders() ?? []).filter(({ name }) => !/^(?:specs|changes|schemas)$/i.test(name));
     return {
@@ -96,7 +98,11 @@ export const openSpec: Layout = {
       guides: present<DocumentRef>([
         project !== undefined && { path: project, role: "constitution" },
         config &&
-          /^context:/m.test(config.text) && { path: config.path, role: "constitution", servedPart: contextOnly },
+          field(config.fields, "context") !== undefined && {
+            path: config.path,
+            role: "constitution",
+            servedPart: contextOnly,
+          },
       ]).map((ref) => guide(ref)),
       templates: templatesIn([home?.folder(`schemas/${schema}/templates`)], (name) =>
         name === "requirements" ? "proposal.md" : name === "subsystem" ? "spec.md" : `${name}.md`,
