@@ -9,12 +9,15 @@ import { checkSpecs } from "../tools/check-specs.js";
 import { listSpecs } from "../tools/list-specs.js";
 import { listTasks } from "../tools/list-tasks.js";
 import type { Tool } from "../tools/wrapper/tool.js";
-import { table } from "./columns.js";
 import { colours, progressBar, stripControl } from "./terminal.js";
 
 const STATUS_CELLS = { done: colours.green("done"), in_progress: colours.yellow("in progress"), pending: "pending" };
 
-function specsTable({ specs, cursor, hidden }: z.output<typeof listSpecs.result>): string | undefined {
+async function table(header: readonly string[], rows: readonly (readonly string[])[]): Promise<string> {
+  return (await import("./columns.js")).table(header, rows);
+}
+
+async function specsTable({ specs, cursor, hidden }: z.output<typeof listSpecs.result>): Promise<string | undefined> {
   if (specs.length === 0) return undefined;
   const rows = specs.map(({ name, kind, archived, tasks, tokens, summary, reason }) => {
     const total = taskCount(tasks);
@@ -28,13 +31,18 @@ function specsTable({ specs, cursor, hidden }: z.output<typeof listSpecs.result>
   });
   const header = ["Spec", "Kind", "Tasks", "Tokens", specs[0]?.reason ? "Why" : "Summary"];
   return present([
-    table(header, rows),
+    await table(header, rows),
     hidden > 0 && colours.dim(`${hidden} more with --archived`),
     cursor && colours.dim(`More with --cursor ${cursor}`),
   ]).join("\n");
 }
 
-function tasksTable({ tasks, totals, position, cursor }: z.output<typeof listTasks.result>): string | undefined {
+async function tasksTable({
+  tasks,
+  totals,
+  position,
+  cursor,
+}: z.output<typeof listTasks.result>): Promise<string | undefined> {
   if (tasks.length === 0 || tasks[0]?.description !== undefined) return undefined;
   const rows = tasks.map(({ id, status, updated_at, title, flags }) => [
     colours.cyan(stripControl(id)),
@@ -43,7 +51,7 @@ function tasksTable({ tasks, totals, position, cursor }: z.output<typeof listTas
     stripControl(flags ? `(${flags.join(", ")}) ${title}` : title),
   ]);
   return present([
-    table(["Task", "Status", "Updated", "Title"], rows),
+    await table(["Task", "Status", "Updated", "Title"], rows),
     cursor && colours.dim(`More with --cursor ${cursor}`),
     `\n${progressBar(totals.done, taskCount(totals), 30)} done`,
     stripControl(position),
@@ -57,7 +65,7 @@ function colouredFindings(result: CheckResult): string {
     .join("\n\n");
 }
 
-type TerminalForm = (result: Record<string, unknown>) => string | undefined;
+type TerminalForm = (result: Record<string, unknown>) => Promise<string | undefined> | string;
 
 /** The tools whose results have a form of their own on a terminal. */
 export const TERMINAL_FORMS: ReadonlyMap<Tool, TerminalForm> = new Map<Tool, TerminalForm>([

@@ -6,6 +6,7 @@ import { invoke, type Success } from "../../tools/wrapper/invoke.js";
 import { type Tool, type ToolCommand, writesProject } from "../../tools/wrapper/tool.js";
 import { tryStat } from "../../workspace/stamp.js";
 import { addCommand, collect, onRun, type Run } from "../command.js";
+import { highlighted, TERMINAL_FORMS } from "../tables.js";
 import { fail, isRich, print, printJson, printStyled, tell, warn } from "../terminal.js";
 
 type Values = Record<string, unknown>;
@@ -42,10 +43,8 @@ async function showOutcome(
   if (!forAgent) for (const message of result.warnings ?? []) tell(`Warning: ${message}`);
   const plain = forAgent ? text : (entry.text?.(result) ?? body);
   if (run.json) printJson(result);
-  else if (isRich) {
-    const { highlighted, TERMINAL_FORMS } = await import("../tables.js");
-    printStyled(TERMINAL_FORMS.get(tool)?.(result) ?? highlighted(plain));
-  } else print(plain);
+  else if (isRich) printStyled((await TERMINAL_FORMS.get(tool)?.(result)) ?? highlighted(plain));
+  else print(plain);
   if (!run.json && typeof result.rev === "string" && !result.unchanged) print(`rev: ${result.rev}`);
 }
 
