@@ -1,6 +1,5 @@
 import { getOrAdd, largest, sum } from "../base/collections.js";
 import { hasFileExtension } from "../markdown/code-names.js";
-import type { Role } from "../model/documents.js";
 import type { Spec } from "../model/spec.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { type Terms, termsOf } from "../search/relevance.js";
@@ -16,11 +15,7 @@ import {
 import { MENTIONS } from "./mentions.js";
 import { isTest } from "./source-files.js";
 import type { SourceTree } from "./source-tree.js";
-
-const ROLE_WEIGHTS: Partial<Record<Role, number>> = { other: 0.3, reference: 0.6 };
-const SYMBOL_WEIGHT = 0.7;
-/** A name that fits more places than this says nothing about any. */
-const MAX_PLACES = 12;
+import { CLAIMS } from "./weights.js";
 
 export interface FileClaim {
   weight: number;
@@ -75,7 +70,7 @@ function placesOf(tree: SourceTree, base: string, path: string): string[] {
 function resolvedMentions(project: ProjectSnapshot, tree: SourceTree, spec: Spec): ResolvedMention[] {
   return spec.documents.flatMap((ref) => {
     const { paths = [], symbols = [] } = project.extract(ref, MENTIONS) ?? {};
-    const scale = ROLE_WEIGHTS[ref.role] ?? 1;
+    const scale = ref.role === "other" ? CLAIMS.inOther : ref.role === "reference" ? CLAIMS.inReference : 1;
     return [
       ...paths.map(({ text, weight }) => ({
         cited: text,
@@ -84,12 +79,11 @@ function resolvedMentions(project: ProjectSnapshot, tree: SourceTree, spec: Spec
         byPath: true,
       })),
       ...symbols.map(({ text, weight }) => {
-        // A plain word in backticks is as often a value or an option as a module.
-        const certainty = /^[a-z]+$/.test(text) ? 0.3 : 1;
+        const certainty = /^[a-z]+$/.test(text) ? CLAIMS.plainWord : 1;
         return {
           cited: text,
           places: tree.definers(text),
-          weight: weight * scale * SYMBOL_WEIGHT * certainty,
+          weight: weight * scale * CLAIMS.symbol * certainty,
           byPath: false,
         };
       }),
@@ -115,9 +109,9 @@ export function claimsOf(project: ProjectSnapshot, tree: SourceTree, spec: Spec)
     const isPattern = cited.slice(0, -3).includes("*") || (cited.endsWith("*") && !/\/\*{1,2}$/.test(cited));
     const best = places.length > 1 && !isPattern ? largest(places, familiarity) : 0;
     const meant = best > 0 ? places.filter((place) => familiarity(place) === best) : places;
-    for (const place of isPattern || meant.length <= MAX_PLACES ? meant : []) {
+    for (const place of isPattern || meant.length <= CLAIMS.maxPlaces ? meant : []) {
       if (project.inventory.folders.some((folder) => folder !== "" && isWithin(folder, place))) continue;
-      const share = isPattern ? weight * Math.min(1, 8 / meant.length) : weight / meant.length;
+      const share = isPattern ? weight * Math.min(1, CLAIMS.patternFiles / meant.length) : weight / meant.length;
       if (tree.hasFolder(place) || (byPath && cited.endsWith("/")))
         folders.set(place, (folders.get(place) ?? 0) + share);
       else getOrAdd(files, place, () => ({ weight: 0, cited, byPath, isPattern })).weight += share;
@@ -132,7 +126,7 @@ export function claimsOf(project: ProjectSnapshot, tree: SourceTree, spec: Spec)
   };
   // A pattern picks some of a folder's files, and so lays no claim to the others.
   for (const [path, { weight, isPattern }] of files)
-    spread(foldersAbove(path).slice(Number(isPattern)), dampened(weight) * (isTest(path) ? 0.3 : 1));
+    spread(foldersAbove(path).slice(Number(isPattern)), dampened(weight) * (isTest(path) ? CLAIMS.testFile : 1));
   for (const [path, weight] of folders) spread([path, ...foldersAbove(path)], dampened(weight));
   const names = spec.documents.flatMap((ref) => {
     const { paths = [], symbols = [] } = project.extract(ref, MENTIONS) ?? {};

@@ -9,17 +9,14 @@ import { type Claims, claimsOf, dampened } from "./claims.js";
 import { MENTIONS } from "./mentions.js";
 import { type Route, statedRoutes } from "./routing.js";
 import { nameKey, type SourceTree } from "./source-tree.js";
+import { CONTAINER, FILE, FOLDER, GOVERNORS } from "./weights.js";
 
 /** Folders that hold a project's code as a whole, and so are no one spec's. */
-const CONTAINER =
+const CONTAINER_NAME =
   /^(?:src|source|sources|lib|libs|app|apps|packages|pkg|internal|crates|modules|main|java|kotlin|com|org|tests?|backend|frontend)$/i;
 const GENERIC_NAMES = "spec specs system subsystem module layer service add fix update feature core index contract";
-/** A contract is about what passes between subsystems, so their own specs come first. */
-const CONTRACT_STANDING = 0.6;
-const AFFINITY = 1.5;
-const MIN_SCORE = 0.3;
-/** A spec under this share of the best one's score only mentions the file in passing. */
-const MIN_SHARE = 0.25;
+/** Evidence under this share of a score is not given as a reason. */
+const REASON_SHARE = 0.25;
 
 export interface Governor {
   readonly spec: Spec;
@@ -119,27 +116,33 @@ export class Governance {
       const { spec } = claims;
       const own = claims.files.get(path);
       const cited = own && {
-        score: (own.byPath ? 0.7 : 0.6) * dampened(own.weight),
+        score: (own.byPath ? FILE.citedByPath : FILE.citedByName) * dampened(own.weight),
         reason: own.byPath ? `cites ${own.cited}` : `names ${own.cited}`,
       };
-      const named = { score: 0.6 * shareOf(this.names[index], fileTerms) ** 2, reason: "its name matches the file's" };
+      const named = {
+        score: FILE.namesake * shareOf(this.names[index], fileTerms) ** FILE.partName,
+        reason: "its name matches the file's",
+      };
       // A spec that states what it covers claims nothing else by inference.
       const evidence = [cited, ...(this.bounded.has(spec) ? [] : [byFolder[index], named])].filter(
         (each) => each !== undefined,
       );
-      // Among the specs of one folder, the one that speaks of things named like this file is the likelier.
-      const affinity = 1 + AFFINITY * ((affinities[index] ?? 0) / closest) ** 2;
+      const affinity = 1 + FILE.affinity * ((affinities[index] ?? 0) / closest) ** FILE.affinityFallOff;
       const score =
         sum(evidence, (each) => each.score) *
-        (spec.archived ? 0.5 : 1) *
-        (spec.kind === "contract" ? CONTRACT_STANDING : 1);
-      const reasons = evidence.filter((each) => each === cited || each.score >= score / 4).map(({ reason }) => reason);
-      return score >= MIN_SCORE
+        (spec.archived ? GOVERNORS.archived : 1) *
+        (spec.kind === "contract" ? GOVERNORS.contract : 1);
+      const reasons = evidence
+        .filter((each) => each === cited || each.score >= score * REASON_SHARE)
+        .map(({ reason }) => reason);
+      return score >= GOVERNORS.minScore
         ? [{ spec, score: score * affinity, reason: reasons.join("; "), basis: cited ? "cited" : "inferred" }]
         : [];
     });
     found.sort((a, b) => b.score - a.score);
-    return found.filter(({ score, basis }) => score >= (found[0]?.score ?? 0) * MIN_SHARE || basis === "cited");
+    return found.filter(
+      ({ score, basis }) => score >= (found[0]?.score ?? 0) * GOVERNORS.minShare || basis === "cited",
+    );
   }
 
   /** How far a spec is about these folders, which run from a file's own outward. */
@@ -157,33 +160,35 @@ export class Governance {
       const named = claims.folders.get(folder) ?? 0;
       if (this.isContainer(folder)) {
         // In a project of one spec, all of `src/` may be its subject.
-        if (named > 0 && mass >= (this.totalMass.get(folder) ?? 0) * 0.9)
-          add(0.35 * nearness * Math.min(1, named), `cites ${folder}/`);
+        if (named > 0 && mass >= (this.totalMass.get(folder) ?? 0) * CONTAINER.soleShare)
+          add(CONTAINER.cited * nearness * Math.min(1, named), `cites ${folder}/`);
         break;
       }
       const likeness = shareOf(this.names[index], termsOf(baseName(folder)));
       const precision = shareOf(termsOf(baseName(folder).replace(/[-_]/g, " ")), this.names[index]);
-      const nameScore = 1.2 * likeness * (0.5 + precision / 2) * 0.9 ** distance;
+      const exactness = 1 - FOLDER.looseName + precision * FOLDER.looseName;
+      const nameScore = FOLDER.namesake * likeness * exactness * FOLDER.nameDecay ** distance;
       if (nameScore > bestName.score) bestName = { score: nameScore, reason: `its name matches ${folder}/` };
       if (mass > 0) {
         const share = mass / (this.totalMass.get(folder) ?? mass);
         const focus = mass / claims.totalMass;
-        // One file named in a neighbouring folder says little about a large tree.
-        const reach =
-          distance === 0 || named > 0 ? 1 : Math.min(1, mass / (2 + 1.5 * Math.sqrt(this.tree.codeIn(folder)))) ** 2;
-        const score =
-          (1.2 * share * focus ** 0.35 + 0.5 * Math.min(1.5, dampened(named)) * focus ** 0.25) * reach * nearness;
+        const needed = FOLDER.reachFiles + FOLDER.reachBySize * Math.sqrt(this.tree.codeIn(folder));
+        const reach = distance === 0 || named > 0 ? 1 : Math.min(1, mass / needed) ** FOLDER.reachFallOff;
+        const byShare = FOLDER.share * share * focus ** FOLDER.shareFocus;
+        const byCiting = FOLDER.cited * Math.min(FOLDER.maxCited, dampened(named)) * focus ** FOLDER.citedFocus;
+        const score = (byShare + byCiting) * reach * nearness;
         add(score, named > 0 ? `cites ${folder}/` : `cites other code in ${folder}/`);
       }
-      if (this.totalMass.has(folder)) nearness *= 0.6;
+      if (this.totalMass.has(folder)) nearness *= FOLDER.decay;
     }
     add(bestName.score, bestName.reason);
     return { score: total, reason: best.reason };
   }
 
   private isContainer(folder: string): boolean {
-    const isMostCode = this.tree.code.length > 30 && this.tree.codeIn(folder) > this.tree.code.length * 0.7;
-    return isMostCode || folder.split("/").every((name) => CONTAINER.test(name));
+    const files = this.tree.code.length;
+    const isMostCode = files > CONTAINER.minFiles && this.tree.codeIn(folder) > files * CONTAINER.codeShare;
+    return isMostCode || folder.split("/").every((name) => CONTAINER_NAME.test(name));
   }
 
   /** From its front matter, else the specs that its name, its links or its title name. */

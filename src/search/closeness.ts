@@ -1,6 +1,7 @@
 import { getOrAdd } from "../base/collections.js";
 import type { TermTable } from "./matches.js";
-import { COMPOUND, FIELD_SHIFT, FIELD_WEIGHTS, Field, WORD_MASK } from "./token.js";
+import { COMPOUND, FIELD_SHIFT, Field, WORD_MASK } from "./token.js";
+import { CLOSENESS, FIELDS } from "./weights.js";
 
 export interface Closeness {
   /** The worth of the terms that its best line holds. */
@@ -11,15 +12,14 @@ export interface Closeness {
   readonly pairs: number;
 }
 
-const NEAR = 6;
-
+/** Only generated text weakens a match: the headings above a passage are on none of its lines. */
 const strengthAt = (token: number, { strengthOf }: TermTable): number =>
-  (strengthOf[token & WORD_MASK] as number) * Math.min(1, FIELD_WEIGHTS[token >>> FIELD_SHIFT] as number);
+  (strengthOf[token & WORD_MASK] as number) * (token >>> FIELD_SHIFT === Field.boilerplate ? FIELDS.boilerplate : 1);
 
 /** How a passage's matches stand to each other. `worth` is by term. */
 export function closenessOf(tokens: Uint32Array, table: TermTable, worth: readonly number[]): Closeness {
   // These count terms from 1, as the table does, with a spare place at each end.
-  const lastSeen = new Array<number>(worth.length + 2).fill(-NEAR);
+  const lastSeen = new Array<number>(worth.length + 2).fill(-CLOSENESS.near);
   const nearness = new Array<number>(worth.length + 2).fill(0);
   const onLine = new Array<number>(worth.length + 2).fill(0);
   let position = 0;
@@ -53,9 +53,10 @@ export function closenessOf(tokens: Uint32Array, table: TermTable, worth: readon
     onLine[term] = Math.max(known, strength);
     const after = position - (lastSeen[term - 1] as number);
     const before = position - (lastSeen[term + 1] as number) + 1;
-    if (after <= NEAR && after > 0)
+    if (after <= CLOSENESS.near && after > 0)
       nearness[term - 1] = Math.max(nearness[term - 1] as number, strength / Math.sqrt(after));
-    if (before <= NEAR && before > 1) nearness[term] = Math.max(nearness[term] as number, strength / Math.sqrt(before));
+    if (before <= CLOSENESS.near && before > 1)
+      nearness[term] = Math.max(nearness[term] as number, strength / Math.sqrt(before));
     lastSeen[term] = position;
   }
   const pairs = worth.reduce(

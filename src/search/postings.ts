@@ -1,4 +1,4 @@
-import { FIELD_SHIFT, FIELD_WEIGHTS, WORD_MASK } from "./token.js";
+import { FIELD_SHIFT, fieldWeights, WORD_MASK } from "./token.js";
 
 /** A posting is a part's number, then its weighted count of the word in tenths. */
 export const COUNT_BITS = 10;
@@ -15,12 +15,13 @@ export interface Postings {
 
 /** `partEnds` says where in `tokens` each part ends. */
 export function invert(tokens: Uint32Array, partEnds: readonly number[]): Postings {
+  const weights = fieldWeights();
   // One number for each occurrence, which sorts by word and then by part.
   const keys = new Float64Array(tokens.length);
   for (let at = 0, part = 0; at < tokens.length; at++) {
     while (at >= (partEnds[part] as number)) part++;
     const token = tokens[at] as number;
-    keys[at] = ((token & WORD_MASK) * PARTS + part) * FIELD_WEIGHTS.length + (token >>> FIELD_SHIFT);
+    keys[at] = ((token & WORD_MASK) * PARTS + part) * weights.length + (token >>> FIELD_SHIFT);
   }
   keys.sort();
 
@@ -29,9 +30,9 @@ export function invert(tokens: Uint32Array, partEnds: readonly number[]): Postin
   const entries: number[] = [];
   let count = 0;
   for (let at = 0; at < keys.length; at++) {
-    const place = Math.floor((keys[at] as number) / FIELD_WEIGHTS.length);
-    count += FIELD_WEIGHTS[(keys[at] as number) - place * FIELD_WEIGHTS.length] as number;
-    if (at + 1 < keys.length && (keys[at + 1] as number) < (place + 1) * FIELD_WEIGHTS.length) continue;
+    const place = Math.floor((keys[at] as number) / weights.length);
+    count += weights[(keys[at] as number) - place * weights.length] as number;
+    if (at + 1 < keys.length && (keys[at + 1] as number) < (place + 1) * weights.length) continue;
     const word = Math.floor(place / PARTS);
     entries.push((place - word * PARTS) * (MAX_COUNT + 1) + Math.min(MAX_COUNT, Math.round(count * 10)));
     if (words.at(-1) !== word) words.push(word);

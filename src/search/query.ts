@@ -2,9 +2,9 @@ import { distance } from "fastest-levenshtein";
 import { compareText } from "../base/text.js";
 import { isUnspaced, runsOf, stemOf, wordsOf, worthOf } from "./tokenizer.js";
 import type { Vocabulary } from "./vocabulary.js";
+import { STAND_INS } from "./weights.js";
 
 const MAX_TERMS = 120;
-const OTHER_FORM = 0.85;
 
 /** One thing that a query asks for, and the words that satisfy it. */
 export interface Term {
@@ -29,7 +29,7 @@ export function parseQuery(text: string, vocabulary: Vocabulary): Query {
   const add = (word: string, weight: number, isBonus: boolean): void => {
     if (weight === 0 || terms.has(stemOf(word)) || terms.size >= MAX_TERMS) return;
     const exact = vocabulary.idOf(word);
-    const matches = new Map(vocabulary.formsOf(word).map((id) => [id, id === exact ? 1 : OTHER_FORM]));
+    const matches = new Map(vocabulary.formsOf(word).map((id) => [id, id === exact ? 1 : STAND_INS.otherForm]));
     terms.set(stemOf(word), { word, weight, isBonus, matches });
   };
   const runs = runsOf(text).map(wordsOf);
@@ -39,7 +39,7 @@ export function parseQuery(text: string, vocabulary: Vocabulary): Query {
   for (const word of runs.flatMap((words) => words.compounds)) add(word, 1, true);
   for (const [index, word] of parts.entries()) {
     const next = parts[index + 1];
-    if (next && worthOf(word) === 1 && worthOf(next) === 1) add(word + next, 0.4, true);
+    if (next && worthOf(word) === 1 && worthOf(next) === 1) add(word + next, STAND_INS.joined, true);
   }
   const phrases = [...text.matchAll(/["“「]([^"“”「」]+)["”」]/g)].map(([, phrase]) => partsOf(phrase ?? ""));
   return {
@@ -81,7 +81,8 @@ export function similarWords(
 export function loosen({ word, matches }: Term, vocabulary: Vocabulary, uses: Uint32Array): string | undefined {
   if (word.length >= 3 || (word.length === 1 && isUnspaced(word))) {
     for (const [id, other] of vocabulary.words.entries()) {
-      if (uses[id] && other.includes(word)) matches.set(id, other.startsWith(word) ? 0.8 : 0.6);
+      if (uses[id] && other.includes(word))
+        matches.set(id, other.startsWith(word) ? STAND_INS.prefix : STAND_INS.infix);
     }
   }
   if (word.length < 4 || /\d/.test(word) || [...matches.keys()].some((id) => uses[id])) return undefined;
@@ -92,7 +93,8 @@ export function loosen({ word, matches }: Term, vocabulary: Vocabulary, uses: Ui
   );
   const nearest = similar.filter(({ edits }) => edits === similar[0]?.edits).slice(0, 3);
   for (const [rank, other] of nearest.entries()) {
-    for (const id of vocabulary.formsOf(other.word)) if (!matches.has(id)) matches.set(id, rank === 0 ? 0.8 : 0.5);
+    for (const id of vocabulary.formsOf(other.word))
+      if (!matches.has(id)) matches.set(id, rank === 0 ? STAND_INS.slip : STAND_INS.otherSlip);
   }
   return nearest[0]?.word;
 }

@@ -1,12 +1,11 @@
 import { detached } from "../base/text.js";
 import { isUnspaced, runsOf, stemOf, wordsOf, worthOf } from "./tokenizer.js";
+import { RELEVANCE } from "./weights.js";
 
 /** Stems, each with a count or a weight. */
 export type Terms = Map<string, number>;
 
 const CACHED_RUNS = 20_000;
-const SATURATION = 1.2;
-const LENGTH_EFFECT = 0.5;
 
 const cache = new Map<string, [string, number][]>();
 
@@ -39,7 +38,7 @@ export function topicOf(sources: readonly (readonly [text: string, weight: numbe
   const topic: Terms = new Map(base);
   for (const [text, weight] of sources) {
     for (const [term, count] of termsOf(text.slice(0, 20_000))) {
-      topic.set(term, (topic.get(term) ?? 0) + weight * (count < 1 ? count : 1 + Math.log(count) / 2));
+      topic.set(term, (topic.get(term) ?? 0) + weight * (count < 1 ? count : 1 + Math.log(count) * RELEVANCE.repeats));
     }
   }
   return topic;
@@ -59,6 +58,7 @@ function lengthOf(terms: Terms): number {
 
 /** The BM25 score of each unit for a topic. A word's rarity is judged among these units alone. */
 export function relevanceOf(units: readonly Terms[], topic: Terms): number[] {
+  const { saturation, lengthEffect } = RELEVANCE;
   const meanLength = units.reduce((total, terms) => total + lengthOf(terms), 0) / units.length || 1;
   const holders = new Map<string, number>();
   const shared = units.map((terms) => {
@@ -72,13 +72,13 @@ export function relevanceOf(units: readonly Terms[], topic: Terms): number[] {
     return found;
   });
   return units.map((terms, index) => {
-    const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * lengthOf(terms)) / meanLength);
+    const damping = saturation * (1 - lengthEffect + (lengthEffect * lengthOf(terms)) / meanLength);
     let score = 0;
     for (const term of shared[index] ?? []) {
       const count = terms.get(term) ?? 0;
       const held = holders.get(term) ?? 0;
       const rarity = Math.log(1 + (units.length - held + 0.5) / (held + 0.5));
-      score += ((topic.get(term) ?? 0) * rarity * count * (SATURATION + 1)) / (count + damping);
+      score += ((topic.get(term) ?? 0) * rarity * count * (saturation + 1)) / (count + damping);
     }
     return score;
   });

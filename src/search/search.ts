@@ -1,6 +1,6 @@
 import { sum } from "../base/collections.js";
 import type { LineRange } from "../base/ranges.js";
-import type { DocumentRef, Role } from "../model/documents.js";
+import type { DocumentRef } from "../model/documents.js";
 import { closenessOf, holdsPhrase, resemble, termsByLine, wordBag } from "./closeness.js";
 import { countUses, type Matches, scanSegments, type TermTable, termTable } from "./matches.js";
 import { loosen, parseQuery, type Query } from "./query.js";
@@ -8,23 +8,7 @@ import { PASSAGE_FIELDS, passageRange, passageTokens, type Segment } from "./seg
 import { suggest } from "./suggest.js";
 import { worthOf } from "./tokenizer.js";
 import type { Vocabulary } from "./vocabulary.js";
-
-const SATURATION = 1.4;
-const LENGTH_EFFECT = 0.7;
-/** In a project's small vocabulary an everyday word can be rare, so rarity counts for less than in plain BM25. */
-const RARITY = 0.75;
-/** A word in a document's path or title counts as this many occurrences in each of its passages. */
-const NAME_WEIGHT = 1.5;
-/** What a passage gains where the query's words share a line, make up a heading, or stand side by side. */
-const CLOSENESS = { line: 0.25, heading: 0.6, pairs: 0.5 };
-/** Requirements say what holds. Reports and logs only talk about it. */
-const ROLE_STANDING: Partial<Record<Role, number>> = { requirements: 1.15, other: 0.9 };
-const ARCHIVED_STANDING = 0.8;
-const SAME_DOCUMENT = 0.9;
-const DUPLICATE_RESEMBLANCE = 0.8;
-/** Hits under this share of the best one's score are noise. */
-const TAIL = 0.25;
-const RERANKED = 20;
+import { CLOSENESS, HITS, SCORE, STANDING } from "./weights.js";
 
 export interface Indexed {
   readonly ref: DocumentRef;
@@ -84,10 +68,10 @@ export function search(index: readonly Indexed[], vocabulary: Vocabulary, text: 
     const holders = matches.holders[at] ?? 0;
     return holders === 0
       ? 0
-      : weight * Math.log(1 + (matches.passageCount - holders + 0.5) / (holders + 0.5)) ** RARITY;
+      : weight * Math.log(1 + (matches.passageCount - holders + 0.5) / (holders + 0.5)) ** SCORE.rarity;
   });
   const phrases = query.phrases.map((words) => words.map((word) => vocabulary.idOf(word)));
-  const candidates = bestByFrequency(index, matches, query, worth, RERANKED + limit * 2, (tokens) =>
+  const candidates = bestByFrequency(index, matches, query, worth, HITS.reranked + limit * 2, (tokens) =>
     phrases.every((phrase) => holdsPhrase(tokens(), phrase)),
   );
   const hits = pickHits(index, matches, candidates, table, worth, limit);
@@ -117,6 +101,7 @@ function bestByFrequency(
     b.score - a.score ||
     (matches.segments[a.match] ?? 0) - (matches.segments[b.match] ?? 0) ||
     (matches.passages[a.match] ?? 0) - (matches.passages[b.match] ?? 0);
+  const { saturation, lengthEffect } = SCORE;
   const meanLength = matches.totalLength / matches.passageCount || 1;
   let best: Candidate[] = [];
   let floor = 0;
@@ -125,17 +110,17 @@ function bestByFrequency(
     const passage = matches.passages[match] as number;
     const { ref, segment } = index[at] as Indexed;
     const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / meanLength;
-    const damping = 1 - LENGTH_EFFECT + LENGTH_EFFECT * Math.max(length, 0.4);
+    const damping = 1 - lengthEffect + lengthEffect * Math.max(length, SCORE.shortest);
     let score = 0;
     let covered = 0;
     for (let term = 0; term < worth.length; term++) {
-      const named = matches.named[at * worth.length + term] ? NAME_WEIGHT : 0;
+      const named = matches.named[at * worth.length + term] ? SCORE.name : 0;
       const own = matches.frequencies[match * worth.length + term] as number;
       const frequency = own / damping + named;
-      score += ((worth[term] as number) * frequency * (SATURATION + 1)) / (frequency + SATURATION);
-      covered += (expected[term] as number) * Math.min(1, (own + named) * 1.5);
+      score += ((worth[term] as number) * frequency * (saturation + 1)) / (frequency + saturation);
+      covered += (expected[term] as number) * Math.min(1, (own + named) * SCORE.coverage);
     }
-    score = Math.fround(score * (0.2 + covered / total) * standing(ref));
+    score = Math.fround(score * (SCORE.uncovered + covered / total) * standing(ref));
     if (score < floor || !accepts(() => passageTokens(segment, passage))) continue;
     if (best.push({ match, score }) >= most * 2) {
       best = best.sort(byScore).slice(0, most);
@@ -146,7 +131,7 @@ function bestByFrequency(
 }
 
 function standing({ archived, role }: DocumentRef): number {
-  return (archived ? ARCHIVED_STANDING : 1) * (ROLE_STANDING[role] ?? 1);
+  return (archived ? STANDING.archived : 1) * (role === "requirements" || role === "other" ? STANDING[role] : 1);
 }
 
 /** Ranks again by how close the words stand, and keeps near-copies and any one document from filling the list. */
@@ -171,11 +156,11 @@ function pickHits(
   const picked: { hit: Hit; words: Uint32Array }[] = [];
   while (picked.length < limit) {
     const next = pool.sort((a, b) => b.score - a.score).shift();
-    if (!next || next.score < (picked[0]?.hit.score ?? 0) * TAIL) break;
+    if (!next || next.score < (picked[0]?.hit.score ?? 0) * HITS.tail) break;
     const words = wordBag(next.tokens);
     const original = picked.find(
       ({ hit, words: known }) =>
-        (hit.ref === next.ref && hit.start === next.start) || resemble(known, words, DUPLICATE_RESEMBLANCE),
+        (hit.ref === next.ref && hit.start === next.start) || resemble(known, words, HITS.resemblance),
     );
     if (original) {
       if (original.hit.ref !== next.ref && !original.hit.copies.includes(next.ref)) original.hit.copies.push(next.ref);
@@ -183,7 +168,7 @@ function pickHits(
     }
     const { ref, start, end, tokens, score } = next;
     picked.push({ hit: { ref, start, end, lines: termsByLine(tokens, table), score, copies: [] }, words });
-    for (const other of pool) if (other.ref === ref) other.score *= SAME_DOCUMENT;
+    for (const other of pool) if (other.ref === ref) other.score *= HITS.sameDocument;
   }
   return picked.map(({ hit }) => hit);
 }

@@ -5,6 +5,7 @@ import type { Segment } from "./segment.js";
 import { FIELD_SHIFT, Field, WORD_MASK } from "./token.js";
 import { worthOf } from "./tokenizer.js";
 import type { Vocabulary } from "./vocabulary.js";
+import { WORDS } from "./weights.js";
 
 const MOST = 8;
 /** The words that the headings of any project's specs use. */
@@ -18,7 +19,9 @@ function subjects(segments: readonly Segment[], { words }: Vocabulary, uses: Uin
     for (const token of tokens) if (token >>> FIELD_SHIFT === Field.heading) headed.add(token & WORD_MASK);
   return [...headed]
     .map((id) => ({ word: words[id] ?? "", uses: uses[id] ?? 0 }))
-    .filter(({ word }) => (word.length > 3 || worthOf(word) === 0.7) && worthOf(word) > 0 && !SCAFFOLDING.test(word))
+    .filter(
+      ({ word }) => (word.length > 3 || worthOf(word) === WORDS.pair) && worthOf(word) > 0 && !SCAFFOLDING.test(word),
+    )
     .sort((a, b) => b.uses - a.uses || compareText(a.word, b.word))
     .slice(0, MOST)
     .map(({ word }) => word);

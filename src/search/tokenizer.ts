@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { WORDS } from "./weights.js";
 
 const RUN = /[\p{L}\p{N}\p{M}]{1,400}(?:(?:[_-]{1,2}|\.(?=\d))[\p{L}\p{N}\p{M}]{1,400}){0,12}/gu;
 const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}ー`;
@@ -63,9 +64,9 @@ export function stemOf(word: string): string {
   return word.length > 2 && word.length < 40 && /^[a-z]+$/.test(word) ? stemmer(word) : word;
 }
 
-/** How much a match on a word says. A pair of characters is less than a word, and one with kana endings far less. */
+/** How much a match on a word says. */
 export function worthOf(word: string): number {
   if (STOP_WORDS.has(word)) return 0;
-  if (/\p{Script=Hiragana}/u.test(word)) return 0.25;
-  return isUnspaced(word) ? 0.7 : 1;
+  if (/\p{Script=Hiragana}/u.test(word)) return WORDS.kana;
+  return isUnspaced(word) ? WORDS.pair : 1;
 }

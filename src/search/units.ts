@@ -3,9 +3,9 @@ import type { Block } from "../markdown/blocks.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import { splitByLines } from "../markdown/framing.js";
 import { addTerms, type Terms } from "./relevance.js";
+import { RELEVANCE } from "./weights.js";
 
 const UNIT_TOKENS = 140;
-const HEADING_WEIGHT = 2;
 const DECLARATION =
   /^\s{0,4}(?:(?:export|public|pub|private|final|abstract|async|default|sealed|static|internal) )*(?:class|interface|struct|enum|trait|protocol|type|model|record|actor|def|fn|func|function|const|CREATE TABLE) +(\w{3,80})/;
 
@@ -75,8 +75,8 @@ export function unitsOf(document: MarkdownDocument): Unit[] {
     const heading = trail.at(-1) ?? "";
     const lines = document.plainLines.slice(range.start - 1, range.end).map((line) => line.slice(0, 4_000));
     const terms = addTerms(new Map(), lines.join("\n"));
-    addTerms(terms, heading, HEADING_WEIGHT);
-    addTerms(terms, trail.at(-2) ?? "", 0.7);
+    addTerms(terms, heading, RELEVANCE.heading);
+    addTerms(terms, trail.at(-2) ?? "", RELEVANCE.outerHeading);
     const declares = lines.flatMap((line, index) =>
       document.isProse(range.start + index) ? [] : (DECLARATION.exec(line)?.[1] ?? []),
     );

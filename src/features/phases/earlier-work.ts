@@ -8,15 +8,7 @@ import { specNumbered } from "../../tasks/dependencies.js";
 import { baseName } from "../../workspace/paths.js";
 import { digestLine, type PastWork, pastWork } from "../digest/past-work.js";
 import type { Gathering } from "./part-list.js";
-
-const FEWEST = 2;
-const MOST = 4;
-/** What declared ties add, as shares of the best overlap in words. */
-const DEPENDS_ON_PLAN = 2;
-const DEPENDS_ON_PHASE = 1;
-const SAYS_IT_AFFECTS = 0.5;
-/** Each pick makes the rest of its phase less wanted, so that one long phase does not take every place. */
-const SAME_PHASE = 0.6;
+import { EARLIER_WORK } from "./weights.js";
 
 export function isNamedBy(
   project: ProjectSnapshot,
@@ -34,7 +26,11 @@ function termsFor({ spec, digest }: PastWork): Terms {
       "\n",
     ),
   );
-  return addTerms(terms, [spec.name, ...digest.provides, ...digest.affects, ...digest.tags].join("\n"), 2);
+  return addTerms(
+    terms,
+    [spec.name, ...digest.provides, ...digest.affects, ...digest.tags].join("\n"),
+    EARLIER_WORK.labels,
+  );
 }
 
 /** Earlier work by how much it bears on a spec: declared dependencies first, then shared words. */
@@ -59,23 +55,23 @@ function rankHistory(
       [...ofPlans, ...ofPhase].map((dependency) => isNamedBy(project, spec, dependency, each) && dependency.key),
     );
     const declared = named.some((key) => key !== WHOLE_SPEC)
-      ? DEPENDS_ON_PLAN
+      ? EARLIER_WORK.dependsOnPlan
       : named.length > 0
-        ? DEPENDS_ON_PHASE
+        ? EARLIER_WORK.dependsOnPhase
         : 0;
     const affects = each.digest.affects.some(
       (text) => withoutPadding(/^(?:phase[- ])?(\d+(?:\.\d+)*)/i.exec(text)?.[1] ?? "") === specOf(spec)?.number,
     );
-    return { work: each, score: (overlaps[at] ?? 0) / best + declared + (affects ? SAYS_IT_AFFECTS : 0) };
+    return { work: each, score: (overlaps[at] ?? 0) / best + declared + (affects ? EARLIER_WORK.saysItAffects : 0) };
   });
 
   const chosen: PastWork[] = [];
   const picks = new Map<Spec, { count: number }>();
   const worth = ({ work: each, score }: (typeof pool)[number]): number =>
-    score * SAME_PHASE ** (picks.get(each.spec)?.count ?? 0);
-  while (chosen.length < MOST) {
+    score * EARLIER_WORK.samePhase ** (picks.get(each.spec)?.count ?? 0);
+  while (chosen.length < EARLIER_WORK.most) {
     const [next] = pool.sort((a, b) => worth(b) - worth(a));
-    if (!next || worth(next) <= (chosen.length < FEWEST ? 0 : 0.5)) break;
+    if (!next || worth(next) <= (chosen.length < EARLIER_WORK.fewest ? 0 : EARLIER_WORK.minScore)) break;
     chosen.push(next.work);
     getOrAdd(picks, next.work.spec, () => ({ count: 0 })).count++;
     pool.shift();
