@@ -6,6 +6,9 @@ import { tryRealPath } from "../workspace/paths.js";
 import { tryStat } from "../workspace/stamp.js";
 import { readRegularFile } from "../workspace/workspace.js";
 
+/** git follows no more. */
+const MAX_SYMBOLIC_REFS = 5;
+
 export interface GitFolders {
   /** The top of the work tree. */
   readonly top: string;
@@ -27,6 +30,8 @@ function stateOf(path: string): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
 }
 
+const tablesIn = (folder: string): string => join(folder, "reftable", "tables.list");
+
 export function isWorkTreeTop(folder: string): boolean {
   return tryStat(join(folder, ".git")) !== undefined;
 }
@@ -42,22 +47,28 @@ export function findGitFolders(start: string): GitFolders | undefined {
 
 /** A text that changes whenever HEAD, or the history that it reaches, does. */
 export function headState({ own, common }: GitFolders): string {
-  const head = textOf(join(own, "HEAD")) ?? "";
-  const ref = /^ref: (refs\/.+)/.exec(head)?.[1];
-  const tables = (): string[] => [own, common].map((folder) => stateOf(join(folder, "reftable", "tables.list")));
-  const tip = ref && (textOf(join(common, ref)) ?? [stateOf(join(common, "packed-refs")), ...tables()].join());
-  return `${own} ${head} ${tip} ${stateOf(join(common, "shallow"))}`;
+  const chain = [textOf(join(own, "HEAD"))];
+  while (chain.length <= MAX_SYMBOLIC_REFS) {
+    const ref = /^ref:\s*(.+)/.exec(chain.at(-1) ?? "")?.[1];
+    if (ref === undefined) break;
+    chain.push(textOf(join(own, ref)) ?? textOf(join(common, ref)));
+  }
+  // A ref without a file of its own is packed, or in a table.
+  const stores = chain.at(-1) === undefined ? [join(common, "packed-refs"), tablesIn(own), tablesIn(common)] : [];
+  return [own, ...chain, ...[...stores, join(common, "shallow")].map(stateOf)].join(" ");
 }
 
-/** A text that changes whenever a branch is made, renamed or deleted. */
+/** A text that changes whenever a branch is made, moved, renamed or deleted. */
 export function branchesState({ common }: GitFolders): string {
+  // git moves a branch by renaming a file into place, which its folder shows.
   const names = (folder: string): string[] =>
     tryStat(folder)?.isDirectory()
-      ? entriesOf(folder).flatMap((entry) =>
-          entry.isDirectory() ? [entry.name, ...names(join(folder, entry.name))] : entry.name,
-        )
+      ? [
+          stateOf(folder),
+          ...entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? names(join(folder, entry.name)) : entry.name)),
+        ]
       : [];
-  const stores = [join(common, "packed-refs"), join(common, "reftable", "tables.list")].map(stateOf);
+  const stores = [join(common, "packed-refs"), tablesIn(common)].map(stateOf);
   return [...stores, ...names(join(common, "refs", "heads")), ...names(join(common, "refs", "remotes"))].join();
 }
 

@@ -35,13 +35,16 @@ export interface FileRevision {
   readonly hunks: Hunk[];
 }
 
-/** Each record starts with two NULs and a marker, which no path, message or line of text can hold. */
+/** Each record starts with two NULs and a marker, which no path or message can hold. UTF-16 can, but not before a hash. */
 export const COMMIT_FORMAT = "--format=%x00%x00%x01%H %at %P%x00%s%x00";
 export const MESSAGE_FORMAT = `${COMMIT_FORMAT}%b`;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are the marker.
+const RECORD_START = /\0\0\x01(?=[0-9a-f]{40})/;
+
 function records(output: string): { commit: Commit; rest: string }[] {
   return output
-    .split("\0\0\x01")
+    .split(RECORD_START)
     .slice(1)
     .map((record) => {
       const [head = "", subject = ""] = record.split("\0", 2);
@@ -99,6 +102,9 @@ export function parsePatches(output: string): Map<string, FileRevision[]> {
       } else if (line.startsWith("@@")) {
         hunk = { line: Number(/\+(\d+)/.exec(line)?.[1]), added: [], removed: [] };
         hunks.push(hunk);
+      } else if (line.includes("\0")) {
+        // The bytes of UTF-16 are no lines to us.
+        hunks.length = 0;
       } else if (line.startsWith("+")) hunk?.added.push(line.slice(1));
       else if (line.startsWith("-")) hunk?.removed.push(line.slice(1));
     }

@@ -27,12 +27,24 @@ export interface GitOptions {
 
 /** The warning for an answer that does without git. */
 export function withoutGit(error: unknown): string {
-  return `git's history is left out: ${causeOf(error)}.`;
+  return `git's history is left out: ${causeOf(error).replace(/\.$/, "")}.`;
 }
 
-function environment(settings: Record<string, string>): NodeJS.ProcessEnv {
-  // A git hook that runs specbrief passes these on, and they would point every call at that repository.
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, ...env } = process.env;
+/**
+ * Variables that would point git at another repository, as those of a hook that runs specbrief do, or change how it
+ * reads our paths and prints its diffs.
+ */
+const MISLEADING = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|\w+_PATHSPECS|DIFF_OPTS)$/i;
+
+/** git's first line is the cause, and the rest its remedy, in which it indents a command. */
+function complaintOf(stderr: string): string {
+  const [cause = "", ...rest] = stderr.trim().split(/[\r\n]+/);
+  const remedy = rest.map((line) => (/^\s/.test(line) ? `\`${line.trim()}\`` : line)).join(" ");
+  return remedy ? `${clip(cause, 60).replace(/\.$/, "")}. ${remedy}` : clip(cause, 200);
+}
+
+function environment(top: string, settings: Record<string, string>): NodeJS.ProcessEnv {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !MISLEADING.test(name)));
   let count = Number(env.GIT_CONFIG_COUNT) || 0;
   for (const [key, value] of Object.entries(settings)) {
     env[`GIT_CONFIG_KEY_${count}`] = key;
@@ -41,6 +53,9 @@ function environment(settings: Record<string, string>): NodeJS.ProcessEnv {
   return {
     ...env,
     GIT_CONFIG_COUNT: String(count),
+    // Otherwise the repository's `core.worktree` could name any folder, and a damaged one would give way to one above.
+    GIT_WORK_TREE: top,
+    GIT_CEILING_DIRECTORIES: dirname(top),
     // A partial clone would otherwise fetch what it lacks, over the network or through a helper.
     GIT_ALLOW_PROTOCOL: "none",
     GIT_NO_LAZY_FETCH: "1",
@@ -50,8 +65,13 @@ function environment(settings: Record<string, string>): NodeJS.ProcessEnv {
   };
 }
 
-/** Runs git without a shell, and gives its output. */
-export async function runGit(folder: string, args: readonly string[], options: GitOptions = {}): Promise<string> {
+/** Runs git without a shell in a folder of the work tree at `top`, and gives its output. */
+export async function runGit(
+  top: string,
+  folder: string,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<string> {
   const { spawn } = await import("node:child_process");
   const safe = Object.entries(SAFE_SETTINGS).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
   const timeoutMs = options.timeoutMs ?? LIMITS.gitMilliseconds;
@@ -59,7 +79,7 @@ export async function runGit(folder: string, args: readonly string[], options: G
     // Windows looks for a program in the working directory first, so that must not be the project.
     const child = spawn("git", ["--no-pager", "-C", folder, ...safe, ...args], {
       cwd: dirname(process.execPath),
-      env: environment(options.settings ?? {}),
+      env: environment(top, options.settings ?? {}),
       windowsHide: true,
     });
     const stop = (): boolean => child.kill("SIGKILL");
@@ -92,7 +112,7 @@ export async function runGit(folder: string, args: readonly string[], options: G
     child.on("close", (status) => {
       settle();
       if (status === 0 || (status === 1 && options.mayFindNothing)) resolve(Buffer.concat(output).toString());
-      else fail(`git ${args[0]} failed: ${clip(complaint.trim().split("\n")[0] || `status ${status}`, 200)}`);
+      else fail(`git ${args[0]} failed: ${complaintOf(complaint) || `status ${status}`}`);
     });
     // git may exit before it reads its input; its status then tells why.
     child.stdin?.on("error", () => undefined).end(options.input);

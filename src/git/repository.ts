@@ -4,6 +4,7 @@ import { SpecbriefError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { clip } from "../base/text.js";
 import { toProjectPath } from "../workspace/paths.js";
+import { branchName, GRAPH_FORMAT, homeBranches, parseGraph } from "./branch-graph.js";
 import { branchesState, findGitFolders, type GitFolders, headState } from "./folders.js";
 import {
   COMMIT_FORMAT,
@@ -66,6 +67,7 @@ export class GitCache {
 export class Git {
   private readonly answers = new LRUCache<string, Promise<unknown>>({ max: 2_000 });
   private readonly versions = new Map<string, { version: string; answer: Promise<unknown> }>();
+  private readonly changedPaths = new Map<string, string[]>();
   private failure?: { at: number; error: unknown };
 
   constructor(
@@ -106,9 +108,30 @@ export class Git {
   branches(): Promise<string[]> {
     return this.remember("branches", branchesState(this.folders), async () => {
       const refs = await this.run(["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"]);
-      const names = refs.split("\n").map((ref) => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, ""));
-      return unique(names.filter((name) => name !== "" && name !== "HEAD"));
+      return unique(refs.split("\n").flatMap((ref) => branchName(ref) ?? []));
     });
+  }
+
+  /** The branches that recent commits were made on, by hash. */
+  homeBranches(): Promise<Map<string, readonly string[]>> {
+    return this.remember("homes", branchesState(this.folders), async () => {
+      const decorated = ["--decorate=full", "--decorate-refs=refs/heads", "--decorate-refs=refs/remotes"];
+      const all = ["--date-order", "-n", String(RECENT_MESSAGES * 2), "--branches", "--remotes", "HEAD", "--"];
+      return homeBranches(parseGraph(await this.log([GRAPH_FORMAT, ...decorated, ...all])));
+    });
+  }
+
+  /** The paths that each of these commits changed. It may know of further commits. */
+  async pathsChangedBy(hashes: readonly string[]): Promise<ReadonlyMap<string, readonly string[]>> {
+    const missing = hashes.filter((hash) => !this.changedPaths.has(hash));
+    if (missing.length === 0) return this.changedPaths;
+    const args = [COMMIT_FORMAT, "--name-status", "-z", "--no-renames", "--no-walk", "--stdin"];
+    for (const { hash, changes } of parseChanges(await this.log(args, { input: `${missing.join("\n")}\n` })))
+      this.changedPaths.set(
+        hash,
+        changes.map(({ path }) => path),
+      );
+    return this.changedPaths;
   }
 
   isShallow(): Promise<boolean> {
@@ -156,7 +179,8 @@ export class Git {
     const missing = [...known].filter(([, answer]) => !answer).map(([path]) => path);
     for (let from = 0; from < missing.length; from += PATHS_A_PROCESS) {
       const batch = missing.slice(from, from + PATHS_A_PROCESS);
-      const patch = ["-p", "-U0", "--inter-hunk-context=0", "--no-prefix", "--no-renames", "--no-merges"];
+      // Without --text, an attribute such as `-diff` would hide the lines.
+      const patch = ["-p", "--text", "-U0", "--inter-hunk-context=0", "--no-prefix", "--no-renames", "--no-merges"];
       const args = [COMMIT_FORMAT, ...patch, "--full-history", "--date-order", "--", ...batch.map(literal)];
       const withoutLines = async (): Promise<Map<string, FileRevision[]>> => {
         const commits = await this.changesIn(batch);
@@ -256,7 +280,7 @@ export class Git {
     const known = this.failure?.error;
     if (known instanceof SpecbriefError && known.code === "TIMEOUT") throw known;
     try {
-      return await runGit(this.root, args, options);
+      return await runGit(this.folders.top, this.root, args, options);
     } catch (error) {
       this.failure = { at: Date.now(), error };
       throw error;

@@ -1,16 +1,15 @@
 import { getOrAdd, groupBy, unique } from "../base/collections.js";
-import { compareText, escapePattern } from "../base/text.js";
+import { compareText, listSome } from "../base/text.js";
 import { type Commit, type FileRevision, isoTime } from "../git/output.js";
 import { withoutGit } from "../git/process.js";
 import type { Git } from "../git/repository.js";
-import { active, foldersInside } from "../layouts/inventory.js";
+import { foldersInside } from "../layouts/inventory.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { DocumentRef } from "../model/documents.js";
-import { taskListOf } from "../model/spec.js";
 import { TASK_ENTRIES, type Task, type TaskEntry } from "../model/task.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
-import { baseName } from "../workspace/paths.js";
-import { branchesOf, idPattern, namePattern } from "./branches.js";
+import { branchesOf } from "./branches.js";
+import { CommitLinks } from "./commit-links.js";
 
 export interface TaskHistory {
   readonly created: string;
@@ -117,66 +116,59 @@ async function revisionsAcrossMoves(
   );
 }
 
-async function lineHistories(
+/** What git knows of one task file. */
+interface FileHistory {
+  /** Newest first. */
+  readonly commits: readonly Commit[];
+  /** By each task's first line. */
+  readonly tasks: ReadonlyMap<number, LineHistory>;
+  /** Its tasks were given all its commits, although some may not have touched them. */
+  readonly isCoarse: boolean;
+}
+
+async function fileHistory(
+  project: ProjectSnapshot,
+  ref: DocumentRef,
+  revisions: readonly FileRevision[],
+  uncommitted: () => Promise<readonly string[]>,
+): Promise<FileHistory> {
+  const document = project.read(ref);
+  const entries = project.extract(ref, TASK_ENTRIES) ?? [];
+  const commits = revisions.map(({ commit }) => commit);
+  const tasks = document ? attribute(document, entries, revisions) : new Map<number, LineHistory>();
+  const [only] = entries;
+  const isWholeFile = only?.start === 1 && only.end === document?.lines.length;
+  // git has no lines to match for UTF-16, for an encrypted file, or in a clone without the old contents.
+  const isUnmatched =
+    commits.length > 0 && tasks.size > 0 && [...tasks.values()].every((each) => each.commits.length === 0);
+  const isClean = isUnmatched && !(await uncommitted()).includes(ref.path);
+  const hasNoLines = isClean || (revisions.some(({ hunks }) => hunks.length === 0) && isUnmatched);
+  if (isWholeFile || hasNoLines)
+    for (const [start, { committed }] of tasks) tasks.set(start, { commits, committed: committed || isClean });
+  return { commits, tasks, isCoarse: hasNoLines && !isWholeFile && (commits.length > 1 || !isClean) };
+}
+
+async function fileHistories(
   project: ProjectSnapshot,
   git: Git,
   refs: readonly DocumentRef[],
-): Promise<Map<DocumentRef, Map<number, LineHistory>>> {
-  const revisions = await revisionsAcrossMoves(
-    project,
-    git,
-    refs.map(({ path }) => path).filter((path) => !path.startsWith("..")),
-  );
+): Promise<Map<DocumentRef, FileHistory>> {
+  const paths = refs.map(({ path }) => path).filter((path) => !path.startsWith(".."));
+  const revisions = await revisionsAcrossMoves(project, git, paths);
+  let status: Promise<string[]> | undefined;
+  const uncommitted = (): Promise<string[]> => (status ??= git.uncommitted(paths));
   const found = refs.map(async (ref) => {
-    const histories = await git.remember(`lines ${ref.path}`, project.hashOf(ref) ?? "", async () => {
-      const document = project.read(ref);
-      const own = revisions.get(ref.path) ?? [];
-      const entries = project.extract(ref, TASK_ENTRIES) ?? [];
-      const histories = document ? attribute(document, entries, own) : new Map<number, LineHistory>();
-      // git shows no lines for UTF-16, and a task that is a whole file owns every commit to it.
-      const [only] = entries;
-      const isWholeFile = only?.start === 1 && only.end === document?.lines.length;
-      if (isWholeFile || own.every(({ hunks }) => hunks.length === 0)) {
-        for (const history of histories.values())
-          history.commits.splice(0, history.commits.length, ...own.map(({ commit }) => commit));
-      }
-      return histories;
-    });
-    return [ref, histories] as const;
+    const compute = (): Promise<FileHistory> => fileHistory(project, ref, revisions.get(ref.path) ?? [], uncommitted);
+    return [ref, await git.remember(`lines ${ref.path}`, project.hashOf(ref) ?? "", compute)] as const;
   });
-  return new Map(await Promise.all(found));
-}
-
-/** Commits whose message names the task. An id that other specs may share counts only beside the spec's name. */
-async function commitsNaming(
-  project: ProjectSnapshot,
-  git: Git,
-  task: Task,
-  fileCommits: ReadonlySet<string>,
-): Promise<Commit[]> {
-  const { list, entry, ref } = task;
-  const isOnlyUse =
-    !list.spec ||
-    active(project.inventory.scopes)
-      .map(taskListOf)
-      .every((each) => each === list || each.documents.length === 0);
-  return git.remember(`naming ${task.id}`, `${isOnlyUse} ${ref.path} ${entry.id}`, async () => {
-    const id = idPattern(task);
-    const name = namePattern(list);
-    const convention = list.layout.conventions.commitPattern(task);
-    const full = new RegExp(
-      `(?<![\\w-])${escapePattern(`${baseName(list.name)}#${task.localId}`)}(?![\\w~]|\\.\\d)`,
-      "i",
+  const histories = new Map(await Promise.all(found));
+  const coarse = refs.filter((ref) => histories.get(ref)?.isCoarse).map(({ path }) => path);
+  if (coarse.length > 0) {
+    project.warn(
+      `Tasks in ${listSome(coarse, 2)} have the dates and commits of their whole file: git cannot show its old lines, as in a partial clone.`,
     );
-    return (await git.messages()).filter(({ hash, subject, body }) => {
-      const text = `${subject}\n${body}`;
-      return (
-        full.test(text) ||
-        convention?.test(subject) ||
-        (id.test(text) && (isOnlyUse || fileCommits.has(hash) || name.test(text)))
-      );
-    });
-  });
+  }
+  return histories;
 }
 
 export async function existingBranches(project: ProjectSnapshot): Promise<string[]> {
@@ -195,22 +187,16 @@ export async function historiesOf(
   links: boolean,
 ): Promise<Map<Task, TaskHistory>> {
   const byFile = groupBy(tasks, ({ ref }) => ref);
-  const lines = new Map<Task, LineHistory | undefined>();
-  const naming = new Map<Task, Commit[]>();
+  let files = new Map<DocumentRef, FileHistory>();
+  let naming = new Map<Task, Commit[]>();
   const branches = links ? await existingBranches(project) : [];
   try {
     const { git } = project;
-    for (const [ref, histories] of git ? await lineHistories(project, git, [...byFile.keys()]) : []) {
-      const revisions =
-        links && git ? ((await git.revisions(ref.path.startsWith("..") ? [] : [ref.path])).get(ref.path) ?? []) : [];
-      const fileCommits = new Set(revisions.map(({ commit }) => commit.hash));
-      for (const task of byFile.get(ref) ?? []) {
-        lines.set(task, histories.get(task.entry.start));
-        if (links && git) naming.set(task, await commitsNaming(project, git, task, fileCommits));
-        await project.yieldIfBusy();
-      }
-    }
+    if (git) files = await fileHistories(project, git, [...byFile.keys()]);
+    const fileCommits = new Map([...files].map(([ref, { commits }]) => [ref, commits]));
+    if (git && links) naming = await new CommitLinks(project, git, fileCommits).of(tasks);
   } catch (error) {
+    project.signal.throwIfAborted();
     project.warn(withoutGit(error));
   }
 
@@ -220,7 +206,7 @@ export async function historiesOf(
     const modified = isoTime(stats?.mtimeMs ?? 0);
     const born = isoTime(Math.min(stats?.birthtimeMs || Number.POSITIVE_INFINITY, stats?.mtimeMs ?? 0));
     for (const task of own) {
-      const { commits = [], committed = false } = lines.get(task) ?? {};
+      const { commits = [], committed = false } = files.get(ref)?.tasks.get(task.entry.start) ?? {};
       const all = [
         ...new Map([...commits, ...(naming.get(task) ?? [])].map((commit) => [commit.hash, commit])).values(),
       ];

@@ -1,0 +1,50 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { GitCache } from "../../src/git/repository.js";
+import { open } from "../support/engine.js";
+import { commit, git, project, repository, under, write } from "../support/project.js";
+import { KILN } from "../support/samples.js";
+
+test("git's remedy is kept whole", async () => {
+  const root = repository(KILN);
+  process.env.GIT_TEST_ASSUME_DIFFERENT_OWNER = "1";
+  process.env.GIT_CONFIG_NOSYSTEM = "1";
+  expect(await open(root).text("list_tasks")).toMatch(
+    /Warning: .*dubious ownership.*`git config --global --add safe.directory \S+project'?`/,
+  );
+});
+
+test("core.worktree cannot lead outside", async () => {
+  const root = repository(under("app", KILN));
+  write(root, { "app/inside.txt": "" });
+  git(root, ["config", "core.worktree", project({ "outside.txt": "" })]);
+  expect(await new GitCache(root).current().uncommitted()).toEqual(["app/inside.txt"]);
+  expect(await new GitCache(join(root, "app")).current().files()).toContain("inside.txt");
+});
+
+test("a damaged repository does not give way to the one around it", async () => {
+  const root = join(repository(under("app", KILN)), "app");
+  mkdirSync(join(root, ".git"));
+  expect(await open(root).text("list_tasks")).toMatch(/Warning: .*not a git repository/);
+});
+
+test.each([false, true])("a commit is seen through a chain of symbolic refs (packed: %s)", async (isPacked) => {
+  const root = repository(KILN);
+  git(root, ["symbolic-ref", "refs/heads/alias", "refs/heads/main"]);
+  git(root, ["symbolic-ref", "HEAD", "refs/heads/alias"]);
+  const cache = new GitCache(root);
+  for (const message of ["One", "Two"]) {
+    const hash = commit(root, {}, message);
+    if (isPacked) git(root, ["pack-refs", "--all"]);
+    expect(await cache.current().head()).toBe(hash);
+  }
+});
+
+test("an answer that one call gave up on is computed by the next that waits for it", async () => {
+  const current = new GitCache(repository(KILN)).current();
+  const stopped = current.remember("key", "1", () => Promise.reject(new Error("stopped")));
+  const waiting = current.remember("key", "1", async () => "answer");
+  await expect(stopped).rejects.toThrow("stopped");
+  expect(await waiting).toBe("answer");
+});
