@@ -12,6 +12,8 @@ const USUAL = {
   writeMilliseconds: 6_000,
   rootsMilliseconds: 2_000,
   watchAfterMilliseconds: 3_000,
+  /** The least time between two looks at whether the list of resources changed. */
+  listLookMilliseconds: 500,
   gitMilliseconds: 4_000,
   /** A walk of the whole history may take this long, but a call waits only for its start. */
   gitWalkMilliseconds: 120_000,

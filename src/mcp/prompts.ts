@@ -1,16 +1,16 @@
 import {
+  type CompleteRequest,
   CompleteRequestSchema,
-  ErrorCode,
   GetPromptRequestSchema,
   ListPromptsRequestSchema,
-  McpError,
 } from "@modelcontextprotocol/sdk/types.js";
+import { SpecbriefError } from "../base/errors.js";
 import { clip } from "../base/text.js";
 import { missingRole } from "../model/spec.js";
 import { matchScopes } from "../project/names.js";
 import { getPhaseContext } from "../tools/get-phase-context.js";
 import { getTask } from "../tools/get-task.js";
-import { kindOfUri, namesOf } from "./resources.js";
+import { kindOfUri, namesOf, type ResourceKind } from "./resources.js";
 import type { Session } from "./session.js";
 
 const MAX_COMPLETIONS = 100;
@@ -19,7 +19,7 @@ interface Prompt {
   readonly name: string;
   readonly description: string;
   readonly needsSpec: boolean;
-  write(session: Session, spec: string | undefined): Promise<string>;
+  write(session: Session, spec: string | undefined, signal: AbortSignal): Promise<string>;
 }
 
 const PROMPTS: readonly Prompt[] = [
@@ -27,8 +27,8 @@ const PROMPTS: readonly Prompt[] = [
     name: "next-task",
     description: "Do the next task, from its brief",
     needsSpec: false,
-    async write(session, spec) {
-      const { text: brief, result } = await session.reply(getTask, { task_id: spec ? `${spec}#next` : "next" });
+    async write(session, spec, signal) {
+      const { text: brief, result } = await session.reply(getTask, { task_id: spec ? `${spec}#next` : "next" }, signal);
       if (result.id === undefined) return brief;
       return `Do the task below. Mark it in progress, meet each of its criteria, check your work, then mark it done.\n\n${brief}`;
     },
@@ -37,28 +37,41 @@ const PROMPTS: readonly Prompt[] = [
     name: "resume",
     description: "Pick up where work stands",
     needsSpec: false,
-    write: async (session, spec) =>
-      `This is where work stands. Carry on from here.\n\n${(await session.reply(getPhaseContext, { phase: "resume", specName: spec })).text}`,
+    write: async (session, spec, signal) =>
+      `This is where work stands. Carry on from here.\n\n${(await session.reply(getPhaseContext, { phase: "resume", specName: spec }, signal)).text}`,
   },
   {
     name: "write-next-document",
     description: "Write the requirements, design or tasks that a spec lacks",
     needsSpec: true,
-    async write(session, name = "") {
+    async write(session, name = "", signal) {
       const project = await session.project();
       const [spec] = project ? matchScopes(project.inventory, name) : [];
       const phase = spec ? missingRole(spec) : "requirements";
       if (!phase)
         return `${spec?.name} has its requirements, design and tasks. Its next task is get_task task_id=${spec?.name}#next.`;
-      const { text: context } = await session.reply(getPhaseContext, { phase, specName: name });
+      const { text: context } = await session.reply(getPhaseContext, { phase, specName: name }, signal);
       return `Write the ${phase} of ${spec?.name ?? name} from the context below. Ask about what it leaves open rather than guess.\n\n${context}`;
     },
   },
 ];
 
+function promptCalled(name: string): Prompt {
+  const prompt = PROMPTS.find((each) => each.name === name);
+  if (prompt) return prompt;
+  const names = PROMPTS.map((each) => each.name).join(", ");
+  throw new SpecbriefError("NOT_FOUND", `No prompt is called "${clip(name, 60)}". There is: ${names}.`);
+}
+
+/** What an argument names, or undefined for one that the prompt or resource does not have. */
+function kindToComplete({ ref, argument }: CompleteRequest["params"]): ResourceKind | undefined {
+  if (ref.type === "ref/prompt") return promptCalled(ref.name) && argument.name === "spec" ? "spec" : undefined;
+  const kind = kindOfUri(ref.uri);
+  return argument.name === "name" ? kind : undefined;
+}
+
 export function servePrompts(session: Session): void {
-  const { server } = session;
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({
+  session.handle(ListPromptsRequestSchema, () => ({
     prompts: PROMPTS.map(({ name, description, needsSpec }) => ({
       name,
       description,
@@ -66,29 +79,20 @@ export function servePrompts(session: Session): void {
     })),
   }));
 
-  server.setRequestHandler(GetPromptRequestSchema, async ({ params }) => {
-    const prompt = PROMPTS.find(({ name }) => name === params.name);
+  session.handle(GetPromptRequestSchema, async ({ params }, { signal }) => {
+    const prompt = promptCalled(params.name);
     const spec = params.arguments?.spec?.trim() || undefined;
-    if (!prompt) {
-      throw new McpError(
-        ErrorCode.InvalidParams,
-        `NOT_FOUND: No prompt is called "${clip(params.name, 60)}". There is: ${PROMPTS.map(({ name }) => name).join(", ")}.`,
-      );
-    }
     if (prompt.needsSpec && !spec)
-      throw new McpError(
-        ErrorCode.InvalidParams,
-        "INVALID_ARGUMENT: spec is required. Give the name of a spec, new or not.",
-      );
+      throw new SpecbriefError("INVALID_ARGUMENT", "spec is required. Give the name of a spec, new or not.");
     return {
       description: prompt.description,
-      messages: [{ role: "user", content: { type: "text", text: await prompt.write(session, spec) } }],
+      messages: [{ role: "user", content: { type: "text", text: await prompt.write(session, spec, signal) } }],
     };
   });
 
-  server.setRequestHandler(CompleteRequestSchema, async ({ params: { ref, argument } }) => {
-    const kind = ref.type === "ref/prompt" ? "spec" : kindOfUri(ref.uri);
-    const typed = argument.value.toLowerCase();
+  session.handle(CompleteRequestSchema, async ({ params }) => {
+    const kind = kindToComplete(params);
+    const typed = params.argument.value.toLowerCase();
     const names = (kind ? namesOf(await session.project(), kind) : []).filter((name) =>
       name.toLowerCase().includes(typed),
     );

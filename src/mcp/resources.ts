@@ -1,14 +1,12 @@
 import {
-  ErrorCode,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
-  McpError,
   ReadResourceRequestSchema,
   SubscribeRequestSchema,
   UnsubscribeRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { asFailure } from "../base/errors.js";
-import { clip } from "../base/text.js";
+import { SpecbriefError } from "../base/errors.js";
+import { clip, listSome } from "../base/text.js";
 import { TEMPLATES } from "../model/documents.js";
 import { inheritedBy } from "../model/spec.js";
 import { findScope } from "../project/names.js";
@@ -17,11 +15,11 @@ import { Pager } from "../reply/cursor.js";
 import { getSpec } from "../tools/get-spec.js";
 import { getTemplateContext } from "../tools/get-template-context.js";
 import { baseName, isWithin, withoutExtension } from "../workspace/paths.js";
+import { asProtocolError, ProtocolError, RESOURCE_NOT_FOUND } from "./errors.js";
+import { type Concern, Notifier } from "./notifier.js";
 import type { Session } from "./session.js";
 
 const PAGE = 100;
-const SETTLE_MS = 30;
-const RESOURCE_NOT_FOUND = -32002;
 const mimeType = "text/markdown";
 
 const KINDS = {
@@ -34,21 +32,22 @@ export type ResourceKind = keyof typeof KINDS;
 
 const uriOf = (kind: string, name: string): string => `specbrief://${kind}/${encodeURIComponent(name)}`;
 
-export function kindOfUri(uri: string): ResourceKind | undefined {
-  return (Object.keys(KINDS) as ResourceKind[]).find((kind) => uri.startsWith(`specbrief://${kind}/`));
+const noSuchUri = (uri: string): SpecbriefError =>
+  new SpecbriefError("NOT_FOUND", `${clip(uri, 200)} is not specbrief://spec/NAME, steering/NAME or template/NAME.`);
+
+export function kindOfUri(uri: string): ResourceKind {
+  const kind = (Object.keys(KINDS) as ResourceKind[]).find((each) => uri.startsWith(uriOf(each, "")));
+  if (!kind) throw noSuchUri(uri);
+  return kind;
 }
 
 function parseUri(uri: string): { kind: ResourceKind; name: string } {
   const kind = kindOfUri(uri);
   try {
-    if (kind) return { kind, name: decodeURIComponent(uri.slice(uriOf(kind, "").length)) };
+    return { kind, name: decodeURIComponent(uri.slice(uriOf(kind, "").length)) };
   } catch {
-    // A bad escape makes it no resource of ours.
+    throw noSuchUri(uri);
   }
-  throw new McpError(
-    RESOURCE_NOT_FOUND,
-    `NOT_FOUND: ${clip(uri, 200)} is not specbrief://spec/NAME, steering/NAME or template/NAME.`,
-  );
 }
 
 /** Steering paths by name: the file's own, or its path where two share one. */
@@ -72,26 +71,39 @@ export function namesOf(project: ProjectSnapshot | undefined, kind: ResourceKind
 function steeringPath(project: ProjectSnapshot | undefined, name: string): string {
   const path = steeringPaths(project).get(name);
   if (path) return path;
-  throw new McpError(
-    RESOURCE_NOT_FOUND,
-    `NOT_FOUND: No steering is called "${clip(name, 80)}". There is: ${namesOf(project, "steering").join(", ") || "none"}.`,
-  );
+  throw noSuchName(project, "steering", name);
 }
 
-function asProtocolError<T>(action: () => T): T {
+function noSuchName(project: ProjectSnapshot | undefined, kind: ResourceKind, name: string): SpecbriefError {
+  const names = listSome(namesOf(project, kind), 20) || "none";
+  return new SpecbriefError("NOT_FOUND", `No ${kind} is called "${clip(name, 80)}". There is: ${names}.`);
+}
+
+/** The URI is the only argument, so whatever is wrong with the name means that there is no such resource. */
+async function onResource<T>(action: () => Promise<T>): Promise<T> {
   try {
-    return action();
+    return await action();
   } catch (error) {
-    if (error instanceof McpError) throw error;
-    const { code, message } = asFailure(error);
-    throw new McpError(code === "NOT_FOUND" ? RESOURCE_NOT_FOUND : ErrorCode.InvalidParams, `${code}: ${message}`);
+    const failure = asProtocolError(error);
+    const isMissing = ["NOT_FOUND", "NO_PROJECT", "INVALID_ARGUMENT"].includes(failure.cause);
+    throw isMissing ? new ProtocolError(failure.cause, failure.message, RESOURCE_NOT_FOUND) : failure;
   }
 }
 
-/** Tells whether a change to a path bears on a resource. */
-function concernOf(project: ProjectSnapshot, uri: string): (path: string) => boolean {
+function resourcesIn(project: ProjectSnapshot | undefined): { uri: string; name: string; mimeType: string }[] {
+  return (Object.keys(KINDS) as ResourceKind[]).flatMap((kind) =>
+    namesOf(project, kind).map((name) => ({ uri: uriOf(kind, name), name: `${kind}: ${name}`, mimeType })),
+  );
+}
+
+const urisIn = (project: ProjectSnapshot | undefined): string[] => resourcesIn(project).map(({ uri }) => uri);
+
+function concernOf(project: ProjectSnapshot, uri: string): Concern {
   const { kind, name } = parseUri(uri);
-  if (kind === "template") return (path) => /templates\//i.test(path);
+  if (kind === "template") {
+    if (!namesOf(project, kind).includes(name)) throw noSuchName(project, kind, name);
+    return (path) => /templates\//i.test(path);
+  }
   const spec = kind === "spec" ? findScope(project.inventory, name) : undefined;
   const outside = ((spec && inheritedBy(spec, project.read)?.excerpts) ?? []).map(({ document }) => document.path);
   const paths = spec ? [spec.path, ...outside] : [steeringPath(project, name)];
@@ -99,8 +111,7 @@ function concernOf(project: ProjectSnapshot, uri: string): (path: string) => boo
 }
 
 export function serveResources(session: Session): void {
-  const { server } = session;
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({
+  session.handle(ListResourceTemplatesRequestSchema, () => ({
     resourceTemplates: Object.entries(KINDS).map(([name, description]) => ({
       name,
       description,
@@ -109,59 +120,37 @@ export function serveResources(session: Session): void {
     })),
   }));
 
-  let hasListed = false;
-  server.setRequestHandler(ListResourcesRequestSchema, async ({ params }) => {
-    const project = await session.project();
-    const all = (Object.keys(KINDS) as ResourceKind[]).flatMap((kind) =>
-      namesOf(project, kind).map((name) => ({ uri: uriOf(kind, name), name: `${kind}: ${name}`, mimeType })),
-    );
-    const pager = asProtocolError(() => new Pager(all, ({ uri }) => uri, params?.cursor));
-    hasListed = true;
+  const notifier = new Notifier(session, { urisIn, concernOf });
+  session.handle(ListResourcesRequestSchema, async ({ params }) => {
+    const all = resourcesIn(await session.project());
+    const pager = new Pager(all, ({ uri }) => uri, params?.cursor);
+    // A change between two pages is still to be told.
+    if (params?.cursor === undefined) notifier.noteListed(all.map(({ uri }) => uri));
     return { resources: pager.page(PAGE), nextCursor: pager.cursorAfter(PAGE) };
   });
 
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
-    const { kind, name } = parseUri(uri);
-    const target = kind === "steering" ? steeringPath(await session.project(), name) : name;
-    const { text } = await (kind === "template"
-      ? session.reply(getTemplateContext, { template: name })
-      : session.reply(getSpec, { name: target }));
-    return { contents: [{ uri, mimeType, text }] };
-  });
+  session.handle(ReadResourceRequestSchema, ({ params: { uri } }, { signal }) =>
+    onResource(async () => {
+      const { kind, name } = parseUri(uri);
+      const target = kind === "steering" ? steeringPath(await session.project(), name) : name;
+      const { text } = await (kind === "template"
+        ? session.reply(getTemplateContext, { template: name }, signal)
+        : session.reply(getSpec, { name: target }, signal));
+      return { contents: [{ uri, mimeType, text }] };
+    }),
+  );
 
-  const subscriptions = new Map<string, { root: string; concerns: (path: string) => boolean }>();
-  server.setRequestHandler(SubscribeRequestSchema, async ({ params: { uri } }) => {
-    const project = await session.project();
-    if (!project)
-      throw new McpError(
-        ErrorCode.InvalidParams,
-        "NO_PROJECT: There is no project to watch. Start the server with --root DIR.",
-      );
-    subscriptions.set(uri, { root: project.workspace.root, concerns: asProtocolError(() => concernOf(project, uri)) });
-    await (await session.runtime()).engine.watch(project);
+  session.handle(SubscribeRequestSchema, ({ params: { uri } }) =>
+    onResource(async () => {
+      const project = await session.project();
+      if (!project)
+        throw new SpecbriefError("NO_PROJECT", "There is no project to watch. Start the server with --root DIR.");
+      await notifier.subscribe(project, uri);
+      return {};
+    }),
+  );
+  session.handle(UnsubscribeRequestSchema, ({ params: { uri } }) => {
+    notifier.unsubscribe(uri);
     return {};
   });
-  server.setRequestHandler(UnsubscribeRequestSchema, ({ params: { uri } }) => {
-    subscriptions.delete(uri);
-    return {};
-  });
-
-  // One save raises several events, so notifications wait a moment and go out once.
-  const due = new Set<string>();
-  let listChanged = false;
-  let isDue = false;
-  const flush = (): void => {
-    const sent = [...due].filter((uri) => subscriptions.has(uri)).map((uri) => server.sendResourceUpdated({ uri }));
-    if (listChanged) sent.push(server.sendResourceListChanged());
-    due.clear();
-    [listChanged, isDue] = [false, false];
-    void Promise.allSettled(sent);
-  };
-  session.onChange = ({ root, path, structural }) => {
-    for (const [uri, each] of subscriptions) if (each.root === root && each.concerns(path)) due.add(uri);
-    listChanged ||= structural && hasListed;
-    if (isDue || (due.size === 0 && !listChanged)) return;
-    isDue = true;
-    setTimeout(flush, SETTLE_MS).unref();
-  };
 }

@@ -39,13 +39,13 @@ function exitWhenDone(session: Session, transport: Stdio): void {
     setTimeout(exit, graceMs);
     void transport.drained().then(exit);
   };
-  process.stdin.once("end", () => finish(LIMITS.callMilliseconds + 1_000));
+  transport.onend = () => finish(LIMITS.callMilliseconds + 1_000);
   session.server.onclose = () => finish(SIGNAL_GRACE_MS);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => finish(SIGNAL_GRACE_MS));
   process.stdout.on("error", exit);
   process.stderr.on("error", () => undefined);
   // A fault in one request, or in the watcher, must not take the server from the agent.
-  process.on("uncaughtException", (error) => log(`unexpected error: ${causeOf(error)}`));
+  process.on("uncaughtException", (error) => log(`unexpected error: ${error.stack ?? causeOf(error)}`));
 }
 
 export async function serve(flags: ServerFlags): Promise<void> {

@@ -1,9 +1,10 @@
+import { present } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import { GitCache } from "../git/repository.js";
 import { foldersBySpec, type Inventory, takeInventory } from "../layouts/inventory.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { Scope } from "../model/spec.js";
-import { isWithin } from "../workspace/paths.js";
+import { isMarkdown, isWithin } from "../workspace/paths.js";
 import { Scan } from "../workspace/scan.js";
 import { type FileEvent, Watcher } from "../workspace/watcher.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -70,8 +71,15 @@ export class ProjectState {
   }
 
   async watch(): Promise<void> {
-    const folders = this.cached?.inventory.folders ?? [];
-    if (this.onChange && !this.isClosed && folders.length > 0) await this.watcher.watch(folders);
+    if (!this.onChange || this.isClosed || !this.cached?.inventory.folders.length) return;
+    const { scan, inventory } = this.cached;
+    const { folders, layouts, documentsByPath } = inventory;
+    const served = new Set([
+      ...documentsByPath.keys(),
+      ...layouts.flatMap(({ templates }) => present(Object.values(templates))),
+    ]);
+    const files = [...served].filter((path) => !isMarkdown(path) || !folders.some((folder) => isWithin(folder, path)));
+    await this.watcher.watch({ folders, files, links: scan.linksAmong(served) });
   }
 
   clearCaches(): void {

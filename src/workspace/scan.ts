@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { getOrAdd } from "../base/collections.js";
 import { asFailure, SpecbriefError } from "../base/errors.js";
 import { inFigures, LIMITS } from "../base/limits.js";
 import { type Listing, listFolder, type Problem } from "./listing.js";
-import { baseName, isMarkdown, joinPath, tryRealPath } from "./paths.js";
+import { baseName, isMarkdown, joinPath, toProjectPath, tryRealPath } from "./paths.js";
 import { stillHolds } from "./stamp.js";
 import { type FileText, LEAVES_PROJECT, type Workspace } from "./workspace.js";
 
@@ -32,6 +32,23 @@ export class Scan {
 
   get listedFolders(): string[] {
     return [...this.listings.keys()];
+  }
+
+  /** The links to the folders that it entered and to these files, with the project paths that they lead to. */
+  linksAmong(files: ReadonlySet<string>): { path: string; real: string }[] {
+    const { workspace } = this;
+    const links = [...this.linkedFrom].map(([real, path]) => ({ path, real }));
+    // Only a listing without a stamp can hold a link.
+    for (const [folder, listing] of this.listings) {
+      const realFolder = listing.stamp ? undefined : tryRealPath(workspace.absolute(folder));
+      if (realFolder === undefined) continue;
+      for (const name of listing.files) {
+        const path = joinPath(folder, name);
+        const real = files.has(path) ? tryRealPath(workspace.absolute(path)) : undefined;
+        if (real !== undefined && real !== join(realFolder, name)) links.push({ path, real });
+      }
+    }
+    return links.map(({ path, real }) => ({ path, real: toProjectPath(workspace.root, real) }));
   }
 
   /** Lets go of the scan whose listings this one reused. */

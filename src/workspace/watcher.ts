@@ -1,21 +1,29 @@
-import type { FSWatcher } from "chokidar";
+import type { FSWatcher, MatchFunction } from "chokidar";
 import { causeOf } from "../base/errors.js";
 import { isMarkdown, isWithin, toProjectPath } from "./paths.js";
 import type { Workspace } from "./workspace.js";
 
 export interface FileEvent {
   readonly path: string;
-  /** A document came or went, rather than changed. */
-  readonly structural: boolean;
+}
+
+/** What is served, by project paths. */
+export interface Watched {
+  /** All markdown in these. */
+  readonly folders: readonly string[];
+  /** Documents that are not markdown, or lie elsewhere. */
+  readonly files: readonly string[];
+  /** Files and folders that are served through a link, and where they really are. */
+  readonly links: readonly { path: string; real: string }[];
 }
 
 export type WatcherState = "off" | "starting" | "on" | `failed: ${string}`;
 
-/** Reports changes to markdown in a project's layout folders. Answers never depend on it: it may be late or dead. */
+/** Reports changes to what a project serves. Answers never depend on it: it may be late or dead. */
 export class Watcher {
   state: WatcherState = "off";
   private watcher?: FSWatcher;
-  private running?: { folders: string; ready: Promise<void> };
+  private running?: { key: string; ready: Promise<void> };
 
   constructor(
     private readonly workspace: Workspace,
@@ -23,12 +31,13 @@ export class Watcher {
   ) {}
 
   /** Resolves once changes are seen, or once watching has failed. */
-  watch(folders: readonly string[]): Promise<void> {
-    if (this.running?.folders !== folders.join()) {
+  watch(watched: Watched): Promise<void> {
+    const key = JSON.stringify(watched);
+    if (this.running?.key !== key) {
       this.close();
-      const running = { folders: folders.join(), ready: Promise.resolve() };
+      const running = { key, ready: Promise.resolve() };
       this.running = running;
-      running.ready = this.start(folders, () => this.running === running).catch((error) => this.fail(error));
+      running.ready = this.start(watched, () => this.running === running).catch((error) => this.fail(error));
     }
     return this.running?.ready ?? Promise.resolve();
   }
@@ -38,27 +47,34 @@ export class Watcher {
     this.stop("off");
   }
 
-  private async start(folders: readonly string[], isWanted: () => boolean): Promise<void> {
+  private async start({ folders, files, links }: Watched, isWanted: () => boolean): Promise<void> {
     this.state = "starting";
     const { watch } = await import("chokidar");
     if (!isWanted()) return;
     const { root } = this.workspace;
-    const matters = (path: string): boolean =>
-      !path.includes("node_modules") && folders.some((folder) => isWithin(folder, path) || isWithin(path, folder));
+    const places = [...folders, ...files, ...links.map(({ real }) => real)];
+    const matters = (path: string, stats: Parameters<MatchFunction>[1]): boolean =>
+      !path.includes("node_modules") &&
+      places.some((place) => isWithin(place, path) || isWithin(path, place)) &&
+      (!stats ||
+        stats.isDirectory() ||
+        stats.isSymbolicLink() ||
+        (stats.isFile() && (isMarkdown(path) || places.includes(path))));
     // Watching from the root, with all else ignored, also sees a layout folder that is deleted and made again.
-    const outside = folders.filter((folder) => folder.startsWith("..")).map((path) => this.workspace.absolute(path));
+    const outside = places.filter((place) => place.startsWith("..")).map((path) => this.workspace.absolute(path));
     const watcher = watch([root, ...outside], {
       ignoreInitial: true,
       followSymlinks: false,
       ignorePermissionErrors: true,
-      ignored: (path, stats) =>
-        !matters(toProjectPath(root, path)) ||
-        (!!stats && !stats.isDirectory() && !(stats.isFile() && isMarkdown(path))),
+      ignored: (path, stats) => !matters(toProjectPath(root, path), stats),
     });
     this.watcher = watcher;
-    watcher.on("all", (event, path) =>
-      this.onEvent({ path: toProjectPath(root, path), structural: event !== "change" }),
-    );
+    watcher.on("all", (_event, absolute) => {
+      const changed = toProjectPath(root, absolute);
+      this.onEvent({ path: changed });
+      for (const { path, real } of links)
+        if (isWithin(real, changed)) this.onEvent({ path: path + changed.slice(real.length) });
+    });
     await new Promise<void>((resolve) => {
       watcher.on("ready", resolve);
       // Closing drops the listeners, so a waiter is not left hanging on a watcher that was replaced.
@@ -74,7 +90,8 @@ export class Watcher {
 
   private stop(state: WatcherState): void {
     const { watcher } = this;
-    [this.watcher, this.state] = [undefined, state];
+    this.watcher = undefined;
+    this.state = state;
     watcher?.close().catch(() => undefined);
     // Scans that are still under way may raise more errors, and an unheard one would end the process.
     watcher?.on("error", () => undefined);

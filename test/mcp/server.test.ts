@@ -21,11 +21,11 @@ const ARGUMENTS = {
   template: "design",
 };
 
-test("lists 15 flat tools within 2,400 tokens, and says when to call them", async () => {
+test("lists 15 flat tools within 1,800 tokens, and says when to call them", async () => {
   const { client } = await connect(project());
   const listed = await client.listTools();
   expect(listed.tools).toHaveLength(15);
-  expect(tokens(JSON.stringify(listed))).toBeLessThanOrEqual(2_400);
+  expect(tokens(JSON.stringify(listed))).toBeLessThanOrEqual(1_800);
   expect(JSON.stringify(listed)).not.toMatch(/anyOf|oneOf|\$ref|"null"|outputSchema/);
   expect(client.getInstructions()).toMatch(/^.{100,2000}$/s);
 });
@@ -62,7 +62,6 @@ test.each([
   ["get_spec", { name: "kiln", maxToken: 5 }, /^INVALID_ARGUMENT: .*did you mean maxTokens/],
   ["get_spec", { name: "kiln", outline: "maybe" }, /^INVALID_ARGUMENT: outline must be true or false/],
   ["list_tasks", { limit: 501 }, /^INVALID_ARGUMENT: limit must be at most 500/],
-  ["get_tasks", {}, /^NOT_FOUND: .*get_task/],
 ])("%s with %j is a coded error", async (name, args, expected) => {
   expect(await (await connect(project(KILN))).client.callTool({ name, arguments: args })).toMatchObject({
     isError: true,

@@ -31,7 +31,7 @@ export async function connect(cwd, { flags = [], env = {}, client = new Client({
 }
 
 /** The built server on bare pipes. `preload` is code that runs first in its process, with `fs` at hand, to stage a fault. */
-export function startRaw(cwd, { env = {}, preload = "", shell = "" } = {}) {
+export function startRaw(cwd, { env = {}, preload = "", shell = "", capabilities = {} } = {}) {
   const hook = join(project({ "hook.cjs": `const fs = require("node:fs");\n${preload}` }), "hook.cjs");
   const command = [process.execPath, "--require", hook, BIN];
   const [program, ...args] = shell ? ["sh", "-c", `${shell}; exec "$@"`, "sh", ...command] : command;
@@ -50,7 +50,7 @@ export function startRaw(cwd, { env = {}, preload = "", shell = "" } = {}) {
   });
   createInterface({ input: child.stdout }).on("line", (line) => {
     messages.push(JSON.parse(line));
-    waiting.get(messages.at(-1).id)?.(messages.at(-1));
+    if (!messages.at(-1).method) waiting.get(messages.at(-1).id)?.(messages.at(-1));
   });
   const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const request = (method, params = {}) =>
@@ -60,7 +60,7 @@ export function startRaw(cwd, { env = {}, preload = "", shell = "" } = {}) {
     });
   request("initialize", {
     protocolVersion: "2025-11-25",
-    capabilities: {},
+    capabilities,
     clientInfo: { name: "test", version: "1" },
   });
   return Object.assign(server, {
