@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { globMatcher } from "../src/base/glob.js";
 import { MENTIONS } from "../src/code/mentions.js";
 import { parseRoadmap } from "../src/layouts/adapters/gsd/roadmap.js";
+import { Board } from "../src/layouts/formats/board.js";
 import { CHECKLIST } from "../src/layouts/formats/checklist.js";
 import { PLAN } from "../src/layouts/formats/plan.js";
 import { taskFileFormat } from "../src/layouts/formats/task-file.js";
@@ -29,7 +30,7 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
   outline: (document) => [document.frontMatter, document.sections, document.derive(unitsOf)],
   checklist: tasksBy(CHECKLIST),
   plan: tasksBy(PLAN),
-  taskFile: tasksBy(taskFileFormat([])),
+  taskFile: tasksBy(taskFileFormat(new Board(), "tasks")),
   citations: (document, text) => resolveCitations(indexRequirements([document]), splitCitations(text)),
   roadmap: parseRoadmap,
   extracted: (document) =>

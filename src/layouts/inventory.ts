@@ -7,7 +7,7 @@ import type { Guide } from "../model/guide.js";
 import type { LayoutInstance, LayoutScan } from "../model/layout.js";
 import { type Named, type Scope, type Spec, type SpecSource, scopeOf, specOf } from "../model/spec.js";
 import type { Problem } from "../workspace/listing.js";
-import { foldersAbove, joinPath, withoutExtension } from "../workspace/paths.js";
+import { foldersAbove, isWithin, joinPath, withoutExtension } from "../workspace/paths.js";
 import type { Folder, Scan } from "../workspace/scan.js";
 import { configuredSpecs, configuredSteering } from "./adapters/configured.js";
 import { DEFAULT_CONVENTIONS } from "./default-conventions.js";
@@ -30,6 +30,8 @@ export interface Inventory {
   readonly owners: ReadonlyMap<DocumentRef, Scope>;
   readonly folders: readonly string[];
   readonly problems: readonly Problem[];
+  /** The files that point to specs outside the project. */
+  readonly keptElsewhere: readonly Problem[];
 }
 
 export const holdsLayout = (folder: Folder): boolean => LAYOUTS.some((layout) => layout.detect(folder));
@@ -42,20 +44,20 @@ function readConfig(scan: Scan): Config {
   return config;
 }
 
-function packagesBelow(folder: Folder, depth: number): Folder[] {
+/** The nearest folders below one that hold a layout. */
+function packagesBelow(folder: Folder): Folder[] {
+  const depth = folder.path === "" ? 0 : folder.path.split("/").length;
+  if (depth >= PACKAGE_DEPTH || (depth > 0 && (folder.folder(".git") || folder.file(".git")))) return [];
   // Reading it makes a change to it a reason to look again.
   folder.read(".gitignore");
   return folder
     .subfolders()
     .filter(({ name }) => name !== "vendor")
-    .flatMap((inner) => {
-      if (holdsLayout(inner)) return inner;
-      return depth > 1 && !inner.folder(".git") && !inner.file(".git") ? packagesBelow(inner, depth - 1) : [];
-    });
+    .flatMap((inner) => (holdsLayout(inner) ? inner : packagesBelow(inner)));
 }
 
-async function findPackages(scan: Scan, git: Git | undefined): Promise<Folder[]> {
-  const found = packagesBelow(scan.root, PACKAGE_DEPTH);
+async function findPackages(scan: Scan, git: Git | undefined, above: readonly Folder[]): Promise<Folder[]> {
+  const found = above.flatMap(packagesBelow);
   try {
     const ignored = await git?.ignored(found.map(({ path }) => path));
     return found.filter(({ path }) => !ignored?.has(path));
@@ -76,21 +78,51 @@ function scanned(id: string, base: string, folders: readonly string[], found: La
   return { layout: { id, base, folders, loose, templates, conventions }, found };
 }
 
-function scanLayouts(scan: Scan, bases: readonly Folder[], config: Config): Scanned[] {
-  const known = bases.flatMap((base) =>
-    LAYOUTS.filter((layout) => layout.detect(base)).map((layout) => {
-      const folders = layout.markers.map((marker) => base.folder(marker)?.path ?? joinPath(base.path, marker));
-      return scanned(layout.id, base.path, folders, layout.scan(base));
-    }),
-  );
-  const configured = (paths: readonly string[], read: (folder: Folder) => LayoutScan): Scanned[] =>
+const holdsWork = ({ found }: Scanned): boolean =>
+  found.specs.length > 0 || (found.taskLists ?? []).some(({ documents }) => documents.length > 0);
+
+/** `docs` and `.kiro` hold a `specs` folder, which makes no layout of its own where one above has `taken` it. */
+function layoutsAt(base: Folder, taken: readonly string[] = []): Scanned[] {
+  return LAYOUTS.filter((layout) => layout.detect(base)).flatMap((layout) => {
+    const folders = layout.markers.map((marker) => base.folder(marker)?.path ?? joinPath(base.path, marker));
+    if (folders.some((path) => taken.some((other) => isWithin(other, path)))) return [];
+    const found = layout.scan(base);
+    return scanned(layout.id, base.path, found.folders ?? folders, found);
+  });
+}
+
+/** Steering or a README with no spec or task beside it hides nothing below. */
+async function packageLayouts(scan: Scan, git: Git | undefined, top: readonly Scanned[]): Promise<Scanned[]> {
+  const all: Scanned[] = [];
+  for (let above = [scan.root]; above.length > 0; ) {
+    const taken = [...top, ...all].flatMap(({ layout }) => layout.folders);
+    const packages = (await findPackages(scan, git, above)).map((base) => ({ base, own: layoutsAt(base, taken) }));
+    all.push(...packages.flatMap(({ own }) => own));
+    above = packages.filter(({ own }) => !own.some(holdsWork)).map(({ base }) => base);
+  }
+  return all;
+}
+
+async function scanLayouts(
+  scan: Scan,
+  git: Git | undefined,
+  config: Config,
+  searchPackages: boolean,
+): Promise<Scanned[]> {
+  const configuredBy = (paths: readonly string[], read: (folder: Folder) => LayoutScan): Scanned[] =>
     present(paths.map((path) => scan.configuredFolder(path))).map((folder) =>
       scanned(CONFIG_FILE, "", [folder.path], read(folder)),
     );
+  const top = layoutsAt(scan.root);
+  const configured = [
+    ...configuredBy(config.steeringDirs, configuredSteering),
+    ...configuredBy(config.specDirs, configuredSpecs),
+  ];
+  const looksBelow = top.length > 0 ? ![...top, ...configured].some(holdsWork) : searchPackages;
+  const known = [...top, ...(looksBelow ? await packageLayouts(scan, git, top) : [])];
   return [
     ...known.filter(({ layout }) => layout.id !== FALLBACK_LAYOUT.id),
-    ...configured(config.steeringDirs, configuredSteering),
-    ...configured(config.specDirs, configuredSpecs),
+    ...configured,
     ...known.filter(({ layout }) => layout.id === FALLBACK_LAYOUT.id),
   ];
 }
@@ -118,11 +150,13 @@ function byName(sources: readonly { source: Named; layout: LayoutInstance }[]): 
   return scopes;
 }
 
-/** `searchPackages` allows a look below the root where the root itself holds no layout. */
+/** `searchPackages` allows a look below a root that holds no layout. One with a layout but no work always gets it. */
 export async function takeInventory(scan: Scan, git: Git | undefined, searchPackages: boolean): Promise<Inventory> {
   const config = readConfig(scan);
-  const bases = holdsLayout(scan.root) ? [scan.root] : searchPackages ? await findPackages(scan, git) : [];
-  const all = scanLayouts(scan, bases, config);
+  const everything = await scanLayouts(scan, git, config, searchPackages);
+  const all = everything.filter(({ found }) => !found.keptElsewhere);
+  const keptElsewhere = present(everything.map(({ found }) => found.keptElsewhere));
+  if (all.length > 0) for (const problem of keptElsewhere) scan.report(problem);
 
   // A document belongs to the first layout that claims it.
   const documentsByPath = new Map<string, DocumentRef>();
@@ -155,6 +189,7 @@ export async function takeInventory(scan: Scan, git: Git | undefined, searchPack
     owners: new Map(scopes.flatMap((scope) => scope.documents.map((ref) => [ref, scope]))),
     folders: unique(layouts.flatMap(({ folders }) => folders)),
     problems: scan.problems,
+    keptElsewhere,
   };
 }
 

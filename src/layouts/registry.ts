@@ -1,9 +1,9 @@
 import type { Layout } from "../model/layout.js";
-import { backlog } from "./adapters/backlog.js";
+import { backlog } from "./adapters/backlog/index.js";
 import { flat } from "./adapters/flat.js";
 import { gsd } from "./adapters/gsd/index.js";
 import { kiro } from "./adapters/kiro.js";
-import { openSpec } from "./adapters/openspec.js";
+import { openSpec } from "./adapters/openspec/index.js";
 import { specKit } from "./adapters/spec-kit.js";
 import { specWorkflow } from "./adapters/spec-workflow.js";
 

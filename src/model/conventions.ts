@@ -1,6 +1,6 @@
 import type { LineRange } from "../base/ranges.js";
 import type { MarkdownDocument } from "../markdown/document.js";
-import type { CoreRole, DocumentRef, Doubt, Excerpt, ExtractFrom, Reader } from "./documents.js";
+import type { CoreRole, DocumentRef, Doubt, Excerpt, ExtractFrom, Reader, TemplateName } from "./documents.js";
 import type { InheritedRequirements, Named, Scope, Spec, TaskList } from "./spec.js";
 import type { Dependency, Task, TaskFile } from "./task.js";
 
@@ -98,5 +98,5 @@ export interface Conventions {
   /** What the project's configuration asks of whoever writes such a document. */
   rulesFor(role: CoreRole, read: Reader): readonly Excerpt[];
   /** The form of a new document, where the layout would not understand one made from the built-in template. */
-  skeletonOf(role: CoreRole): string | undefined;
+  skeletonOf(name: TemplateName): string | undefined;
 }

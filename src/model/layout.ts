@@ -1,3 +1,4 @@
+import type { Problem } from "../workspace/listing.js";
 import type { Folder } from "../workspace/scan.js";
 import type { Conventions } from "./conventions.js";
 import type { DocumentRef, TemplateName } from "./documents.js";
@@ -6,6 +7,10 @@ import type { Named, SpecSource } from "./spec.js";
 
 /** What one layout holds in one folder. */
 export interface LayoutScan {
+  /** The folders that it lives in, where these are not its markers. */
+  readonly folders?: readonly string[];
+  /** Set where the folder only points to specs that lie outside the project. */
+  readonly keptElsewhere?: Problem;
   readonly specs: readonly SpecSource[];
   /** Task lists that have no spec. */
   readonly taskLists?: readonly Named[];

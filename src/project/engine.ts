@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { getOrAdd, unique } from "../base/collections.js";
+import { getOrAdd, present, unique } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { listSome } from "../base/text.js";
 import { holdsLayout } from "../layouts/inventory.js";
@@ -7,7 +7,7 @@ import { MARKERS } from "../layouts/registry.js";
 import { Workspace } from "../workspace/workspace.js";
 import { removeCache } from "./disk-cache.js";
 import { DocumentCache } from "./document-cache.js";
-import { type RootCandidate, RootFinder, type RootOptions } from "./roots.js";
+import { inMainCheckout, type RootCandidate, RootFinder, type RootOptions } from "./roots.js";
 import { type Caller, ProjectSnapshot } from "./snapshot.js";
 import { type ProjectChange, ProjectState } from "./state.js";
 import { TemplateCache } from "./templates.js";
@@ -46,13 +46,21 @@ export class ContextEngine {
   async open(projectPath: string | undefined, caller: Caller, specName?: string): Promise<Opened> {
     const clientRoots = this.options.clientRoots ?? (async () => []);
     const candidates = await this.roots.candidates(projectPath, clientRoots, (message) => caller.warn(message));
+    const leads: string[] = [];
     for (const found of candidates) {
       const project = this.projectAt(found.path);
       const inventory = await project.inventory(found.searchPackages, specName);
+      const main = inventory.scopes.length === 0 ? await this.mainCheckoutLead(found) : undefined;
       if (inventory.layouts.length > 0) {
+        if (main) caller.warn(`${main} Name that folder as the project.`);
         return { project: new ProjectSnapshot(project, inventory, caller, found.searchPackages), found };
       }
       for (const { path, message } of inventory.problems) caller.warn(`${path || "."}: ${message}`);
+      leads.push(...inventory.keptElsewhere.map(({ path, message }) => `${path} ${message}`), ...present([main]));
+    }
+    if (leads[0]) {
+      const message = (way: string): string => `${leads[0]} Pass that folder as ${way}.`;
+      throw new SpecbriefError("NO_PROJECT", message("projectPath"), message("--root"));
     }
     const places = unique(
       candidates.map(
@@ -100,6 +108,13 @@ export class ContextEngine {
     this.pinned?.close();
     this.projects.clear();
     this.documents.close();
+  }
+
+  /** A worktree lacks the specs that git ignores. They are named and not served, as a write would reach another tree. */
+  private async mainCheckoutLead({ path }: RootCandidate): Promise<string | undefined> {
+    const main = inMainCheckout(path);
+    if (main === undefined || (await this.projectAt(main).inventory(true)).scopes.length === 0) return undefined;
+    return `This git worktree has no specs, but its main checkout has: ${main}.`;
   }
 
   private projectAt(root: string): ProjectState {

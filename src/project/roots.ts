@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { LRUCache } from "lru-cache";
 import { SpecbriefError } from "../base/errors.js";
 import { CONFIG_FILE } from "../config/config.js";
@@ -146,6 +146,14 @@ export class RootFinder {
     this.probes.set(folder, scan);
     return scan.root;
   }
+}
+
+/** For a folder in a linked worktree, the same folder in the repository's main checkout. */
+export function inMainCheckout(folder: string): string | undefined {
+  const git = findGitFolders(folder);
+  if (!git || git.own === git.common || basename(git.common) !== ".git") return undefined;
+  const main = dirname(git.common);
+  return isWorktreeOf(main, folder) ? tryRealPath(join(main, relative(git.top, folder))) : undefined;
 }
 
 /** A folder and those above it, up to the top of its git work tree. */

@@ -83,6 +83,44 @@ describe("finding the project", () => {
   });
 });
 
+describe("a top without specs", () => {
+  const steering = { ".kiro/steering/tech.md": "# Tech\n\nPlain functions only.\n" };
+  const inPackage = (folder) => ({ [`${folder}/.kiro/specs/roll/tasks.md`]: "- [ ] 1. Warn when paper is low\n" });
+  const names = async (call) => (await call("list_specs")).specs.map(({ name }) => name);
+
+  test.each([
+    steering,
+    { "docs/specs/README.md": "# Specs" },
+    { "openspec/config.yaml": "schema: spec-driven", "openspec/specs/README.md": "" },
+    { "backlog/tasks/readme.md": "" },
+    { "apps/.kiro/steering/tech.md": "# Tech" },
+  ])("%j hides no package", async (files) => {
+    expect(await names(open({ ...files, ...inPackage("apps/kiosk") }).call)).toEqual(["apps/kiosk/roll"]);
+  });
+
+  test("its steering applies to the packages, until it gets a spec of its own", async () => {
+    const { root, call, text } = open({ ...steering, ...inPackage("kiosk") });
+    expect(await text("get_phase_context", { phase: "design", specName: "kiosk/roll" })).toContain("Plain functions");
+    write(root, KILN);
+    expect(await names(call)).toEqual(["kiln"]);
+  });
+
+  test("a worktree names the main checkout that has the ignored specs", async () => {
+    const root = repository({ ...KILN, ".gitignore": ".kiro/\n" });
+    const worktree = join(scratch(), "tree");
+    git(root, ["worktree", "add", worktree]);
+    const { call, text } = open(worktree);
+    expect(await text("list_specs")).toContain(
+      `NO_PROJECT: This git worktree has no specs, but its main checkout has: ${root}.`,
+    );
+    expect((await call("list_specs", { projectPath: root })).total).toBe(1);
+    write(worktree, steering);
+    expect((await call("list_specs")).warnings).toEqual([expect.stringContaining(root)]);
+    const pretender = project({ ".git": `gitdir: ${join(root, ".git/worktrees/tree")}` });
+    expect(await open(pretender).text("list_specs")).toMatch(/^NO_PROJECT: Found none/);
+  });
+});
+
 describe("trust", () => {
   test("projectPath may be a worktree of a root, but not a folder that only claims to be", async () => {
     const root = repository(KILN);

@@ -1,28 +1,43 @@
 import { present, unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import { type LineRange, subtractRanges } from "../../base/ranges.js";
-import { clip, detached, withoutPadding } from "../../base/text.js";
+import { clip, detached, listSome, withoutPadding } from "../../base/text.js";
 import { isoTime } from "../../git/output.js";
 import { pathsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { asList, asText, field } from "../../markdown/fields.js";
-import type { Status, TaskDetails, TaskEntry, TaskFormat } from "../../model/task.js";
+import { frontMatterRange } from "../../markdown/front-matter.js";
+import { type Place, placeOf, replaceValue, scalarOf } from "../../markdown/yaml-places.js";
+import type { TaskDetails, TaskEntry, TaskFormat } from "../../model/task.js";
 import type { Edit } from "../../workspace/edits.js";
 import { baseName } from "../../workspace/paths.js";
+import { type Board, USUAL_WORDS } from "./board.js";
 
 export const TASK_FILE_NAME = /^[A-Za-z]+-\d+(?:\.\d+)*/;
 
 const BODY_STATUS = /^(\s{0,8}(?:- )?\*\*Status(?::\*\*|\*\*:)\s*)(.*)/is;
-const FIELD_STATUS = /^(["']?status["']?\s?:\s*["']?)([^"'#]*)/i;
-const USUAL_WORDS: Record<Status, string> = { pending: "To Do", in_progress: "In Progress", done: "Done" };
 
-export function statusOfWord(word: string): Status {
-  const letters = word.toLowerCase().replace(/[^a-z]/g, "");
-  return letters === "done" || letters === "wontfix" ? "done" : letters === "inprogress" ? "in_progress" : "pending";
+/** A task with what its board needs to place it. The board may change while the file does not. */
+export interface Card extends TaskEntry {
+  /** Its status as written. */
+  readonly word: string;
+  readonly priority: string;
+  readonly ordinal: number | undefined;
 }
+
+/** The folder that a task lies in says more than its status: a draft is put off, and a completed task is done. */
+export type Shelf = "tasks" | "drafts" | "completed";
 
 /** Ids match by number, because a project's prefix can be renamed. */
 const numberOf = (id: string): string => `number ${withoutPadding(/\d+(?:\.\d+)*/.exec(id)?.[0] ?? id)}`;
+
+export function standingOf(word: string, board: Board, shelf: Shelf): Pick<TaskEntry, "status" | "mark" | "hold"> {
+  const meaning = board.meaningOf(word);
+  const status = shelf === "completed" ? "done" : meaning.status;
+  const saysMore = word !== "" && word.toLowerCase() !== USUAL_WORDS[status].toLowerCase();
+  const hold = shelf === "drafts" ? "deferred" : shelf === "completed" ? undefined : meaning.hold;
+  return { status, mark: saysMore ? clip(word, 40) : undefined, hold };
+}
 
 function timeOf(written: string): string | undefined {
   const [, day, time = "00:00", zone = "Z"] =
@@ -31,7 +46,7 @@ function timeOf(written: string): string | undefined {
   return Number.isNaN(milliseconds) ? undefined : isoTime(milliseconds);
 }
 
-function parse(document: MarkdownDocument): TaskEntry[] {
+function parse(document: MarkdownDocument, board: Board, shelf: Shelf): Card[] {
   const value = (...names: string[]): string =>
     detached(present(names.map((name) => asText(field(document.frontMatter.fields, name))))[0] ?? "");
   const list = (name: string): string[] => asList(field(document.frontMatter.fields, name)).map(detached);
@@ -40,26 +55,27 @@ function parse(document: MarkdownDocument): TaskEntry[] {
   const word =
     value("status") ||
     (BODY_STATUS.exec(document.plainLines.find((line) => BODY_STATUS.test(line)) ?? "")?.[2]?.trim() ?? "");
-  const status = statusOfWord(word);
+  const ordinal = Number.parseFloat(value("ordinal"));
   const fromName = name
     .replace(TASK_FILE_NAME, "")
     .replace(/^[ -]+|\.md$/gi, "")
     .replaceAll("-", " ");
   const parent = value("parent_task_id", "parent") || /^(.+)\.\d+$/.exec(id)?.[1];
-  const isDraft = /(^|\/)drafts\/[^/]+$/i.test(document.path);
+  const isDraft = shelf === "drafts";
   return [
     {
       start: 1,
       end: Math.max(1, document.lines.length),
       id: clip(id, 80),
       title: detached(clip((value("title") || document.title?.title || fromName).replace(/\s+/g, " "), 300)),
-      status,
-      mark: word && word.toLowerCase() !== USUAL_WORDS[status].toLowerCase() ? detached(clip(word, 40)) : undefined,
+      ...standingOf(detached(word), board, shelf),
+      word: detached(clip(word, 200)),
+      priority: clip(value("priority"), 200),
+      ordinal: Number.isNaN(ordinal) ? undefined : ordinal,
       // Drafts have a numbering of their own.
       keys: isDraft ? [] : [numberOf(id)],
       parentKey: parent && !isDraft ? numberOf(parent) : undefined,
       dependsOn: list("dependencies").map((text) => ({ text, key: numberOf(text) })),
-      hold: isDraft || /^(?:deferred|postponed|on hold|blocked|cancell?ed)$/i.test(word) ? "deferred" : undefined,
       created: timeOf(value("created_date", "created_at", "created")),
       updated: timeOf(value("updated_date", "updated_at", "updated")),
       branches: [...list("branch"), ...list("branches")],
@@ -105,37 +121,55 @@ function details(document: MarkdownDocument, { title }: TaskEntry): TaskDetails 
   };
 }
 
-function statusEdit(document: MarkdownDocument, word: string): Edit[] {
-  const [first] = document.blocks;
-  const fieldsEnd = first?.kind === "front matter" ? first.end : 0;
-  for (const [index, line] of document.plainLines.entries()) {
-    const [, lead, old = ""] = (index < fieldsEnd ? FIELD_STATUS : BODY_STATUS).exec(line) ?? [];
-    if (lead === undefined) continue;
-    const text = (lead.endsWith(":") ? " " : "") + word + (old === "" && line[lead.length] === "#" ? " " : "");
-    if (/^[>|&*![{]/.test(old) && index < fieldsEnd) break;
-    return [{ line: index + 1, column: lead.length, length: old.trimEnd().length, text }];
-  }
-  const remedy = `Add the line "status: ${word}" to its front matter.`;
-  throw new SpecbriefError("UNSUPPORTED", `${document.path} has no plain status value to change. ${remedy}`);
+function fieldPlace({ plainLines }: MarkdownDocument, name: string): Place | undefined {
+  const range = frontMatterRange(plainLines);
+  if (!range) return undefined;
+  const inner = plainLines.slice(0, range.end - 1).map((line, index) => (index < range.start ? "" : line));
+  return placeOf(inner, name);
 }
 
-/** A Backlog.md task: one file, with its status in the front matter. `statuses` are the project's own words. */
-export function taskFileFormat(statuses: readonly string[]): TaskFormat {
+function bodyStatusEdit({ plainLines }: MarkdownDocument, word: string): Edit[] | undefined {
+  const index = plainLines.findIndex((line) => BODY_STATUS.test(line));
+  const [, lead, old = ""] = BODY_STATUS.exec(plainLines[index] ?? "") ?? [];
+  if (lead === undefined) return undefined;
+  const text = (lead.endsWith(" ") || old !== "" ? "" : " ") + word;
+  return [{ line: index + 1, column: lead.length, length: old.trimEnd().length, text }];
+}
+
+function statusEdits(document: MarkdownDocument, word: string): Edit[] {
+  const place = fieldPlace(document, "status");
+  const isInFields = place !== undefined || field(document.frontMatter.fields, "status") !== undefined;
+  const edits = isInFields ? place && replaceValue(place, word) : bodyStatusEdit(document, word);
+  if (!edits) {
+    const remedy = `Give its front matter the one line "status: ${scalarOf(word)}".`;
+    throw new SpecbriefError("UNSUPPORTED", `${document.path} has no plain status value to change. ${remedy}`);
+  }
+  const updated = fieldPlace(document, "updated_date");
+  const now = new Date().toISOString().slice(0, 16).replace("T", " ");
+  return [...edits, ...((updated && replaceValue(updated, now)) ?? [])];
+}
+
+/** A Backlog.md task: one file, with its status in the front matter. */
+export function taskFileFormat(board: Board, shelf: Shelf): TaskFormat {
   return {
     id: "task-file",
-    parse,
+    parse: (document) => parse(document, board, shelf),
     details,
     setStatus(document, task, status) {
       if (task.status === status && !task.hold) return [];
-      const own = statuses.filter((word) => statusOfWord(word) === status && !/won.?t|^draft$/i.test(word));
-      if (statuses.length > 0 && own.length === 0) {
+      if (shelf === "completed") {
+        const remedy = "Move it back to tasks/ first.";
+        throw new SpecbriefError("UNSUPPORTED", `${document.path} is done by lying in completed/. ${remedy}`);
+      }
+      const word = board.words[status];
+      if (word === undefined) {
         const remedy = `Set the status in ${document.path} yourself, or add "${USUAL_WORDS[status]}" to them.`;
         throw new SpecbriefError(
           "UNSUPPORTED",
-          `None of the project's statuses (${statuses.join(", ")}) is known to mean ${status}. ${remedy}`,
+          `None of the project's statuses (${listSome(board.statuses, 20)}) is known to mean ${status}. ${remedy}`,
         );
       }
-      return statusEdit(document, own.find((word) => /^to ?do$/i.test(word)) ?? own[0] ?? USUAL_WORDS[status]);
+      return statusEdits(document, word);
     },
   };
 }

@@ -1,0 +1,97 @@
+import { groupBy } from "../../../base/collections.js";
+import { sortNaturally } from "../../../base/text.js";
+import type { Conventions } from "../../../model/conventions.js";
+import type { DocumentRef, Doubt, Extractor } from "../../../model/documents.js";
+import { keysOf, TASK_ENTRIES, type TaskFile } from "../../../model/task.js";
+import { type Card, type Shelf, standingOf } from "../../formats/task-file.js";
+import type { BoardSettings } from "./settings.js";
+
+const CARDS = TASK_ENTRIES as Extractor<Card[]>;
+const MAX_GENERATIONS = 12;
+
+interface Placed {
+  readonly ref: DocumentRef;
+  readonly card: Card;
+}
+
+const keyOf = ({ card }: Placed): string => keysOf(card)[0] ?? "";
+const isOpen = ({ card }: Placed): boolean => card.status !== "done" && !card.hold;
+
+/** Keeps subtasks under their parent. A family stands where the first of its open tasks did. */
+function inFamilies(ranked: readonly Placed[]): Placed[] {
+  const byKey = new Map(ranked.map((each) => [keyOf(each), each]));
+  const topOf = (task: Placed): Placed => {
+    const line = new Set([task]);
+    for (const { card } of line) {
+      const parent = byKey.get(card.parentKey ?? "");
+      if (parent && line.size < MAX_GENERATIONS) line.add(parent);
+    }
+    return [...line].at(-1) ?? task;
+  };
+  const families = groupBy(ranked, topOf);
+  const leaders = new Map([...families].map(([top, members]) => [members.find(isOpen) ?? top, top]));
+  return ranked.flatMap((task) => {
+    const top = leaders.get(task);
+    const members = (top && families.get(top)) ?? [];
+    return [...members.filter((each) => each === top), ...members.filter((each) => each !== top)];
+  });
+}
+
+/** By priority, then ordinal, then id. What Backlog.md never calls ready comes last. */
+function inOrder(
+  tasks: readonly Placed[],
+  priorities: readonly string[],
+  isStuck: (task: Placed) => boolean,
+): Placed[] {
+  const urgency = ({ card }: Placed): number => {
+    const index = priorities.indexOf(card.priority.toLowerCase());
+    return index < 0 ? priorities.length : index;
+  };
+  const ordinal = ({ card }: Placed): number => card.ordinal ?? Number.MAX_VALUE;
+  const ranked = sortNaturally(tasks, keyOf).sort((a, b) => urgency(a) - urgency(b) || ordinal(a) - ordinal(b));
+  return [...inFamilies(ranked.filter((task) => !isStuck(task))), ...ranked.filter(isStuck)];
+}
+
+/** The order of work on a board, and what frees a task. */
+export function boardConventions(
+  { board, priorities }: BoardSettings,
+  shelfOf: (ref: DocumentRef) => Shelf,
+): Pick<Conventions, "taskFiles" | "satisfies"> {
+  const frees = ({ ref, card }: Placed): boolean => shelfOf(ref) === "completed" || board.isLast(card.word);
+  const isLive = (ref: DocumentRef): boolean => !ref.archived && shelfOf(ref) === "tasks";
+  const stillBlocks = ({ ref, card }: Placed): Doubt => ({
+    path: ref.path,
+    message: `${card.id} is "${card.word}", but Backlog.md frees what depends on it only at the board's last status, "${board.statuses.at(-1)}".`,
+    fix: "Give it that status, or remove the dependency.",
+  });
+  return {
+    satisfies: ({ ref, entry }) => frees({ ref, card: entry as Card }),
+    taskFiles({ documents }, extract) {
+      // What is extracted outlives a change to the board, so the board is applied again.
+      const placed = documents.flatMap((ref) =>
+        (extract(ref, CARDS) ?? []).map((card) => ({
+          ref,
+          card: { ...card, ...standingOf(card.word, board, shelfOf(ref)) },
+        })),
+      );
+      const live = placed.filter(({ ref }) => isLive(ref));
+      const known = groupBy([...live, ...placed.filter(({ ref }) => shelfOf(ref) === "completed")], keyOf);
+      const needs = (task: Placed): string[] => (isOpen(task) ? (task.card.dependsOn ?? []).map(({ key }) => key) : []);
+      const isStuck = (task: Placed): boolean => needs(task).some((key) => known.get(key)?.length !== 1);
+      const needed = new Set(live.flatMap(needs));
+      const misleads = (task: Placed): boolean =>
+        isLive(task.ref) && task.card.status === "done" && !frees(task) && needed.has(keyOf(task));
+      const read = new Set(placed.map(({ ref }) => ref));
+      return [
+        ...[...inOrder(live, priorities, isStuck), ...placed.filter(({ ref }) => !isLive(ref))].map(
+          (task): TaskFile => ({
+            ref: task.ref,
+            entries: [task.card],
+            doubts: misleads(task) ? [stillBlocks(task)] : undefined,
+          }),
+        ),
+        ...documents.filter((ref) => !read.has(ref)).map((ref) => ({ ref, entries: [] })),
+      ];
+    },
+  };
+}

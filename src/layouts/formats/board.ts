@@ -1,0 +1,60 @@
+import type { Hold, Status } from "../../model/task.js";
+
+export const USUAL_WORDS: Record<Status, string> = { pending: "To Do", in_progress: "In Progress", done: "Done" };
+
+interface Meaning {
+  readonly status: Status;
+  readonly hold?: Hold;
+}
+
+/** Words that say what they mean on any board, without spaces or punctuation. */
+const KNOWN_WORDS: readonly (readonly [RegExp, Meaning])[] = [
+  [/^(?:todo|backlog|ready|open|new|planned|next)$/, { status: "pending" }],
+  [/^(?:inprogress|doing|wip|started)$/, { status: "in_progress" }],
+  [/^done$/, { status: "done" }],
+  [/^wont(?:fix|do)$/, { status: "done", hold: "cancelled" }],
+  [/^(?:cancell?ed|abandoned|dropped|rejected)$/, { status: "pending", hold: "cancelled" }],
+  [/^blocked$/, { status: "pending", hold: "blocked" }],
+  [/^(?:deferred|postponed|onhold|draft)$/, { status: "pending", hold: "deferred" }],
+];
+
+const lettersOf = (word: string): string => word.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || word.trim();
+const isSame = (word: string, other: string | undefined): boolean =>
+  other !== undefined && word.trim().toLowerCase() === other.trim().toLowerCase();
+
+function known(word: string): Meaning | undefined {
+  const letters = lettersOf(word);
+  return KNOWN_WORDS.find(([pattern]) => pattern.test(letters))?.[1];
+}
+
+/** What the columns of a board mean: the last is done, the default pending, and a lone one between them in progress. */
+export class Board {
+  readonly statuses: readonly string[];
+  /** The word to write for each status, where the board has one. */
+  readonly words: Record<Status, string | undefined>;
+
+  constructor(statuses: readonly string[] = [], defaultStatus = "") {
+    this.statuses = statuses.length > 0 ? statuses : Object.values(USUAL_WORDS);
+    const columns = this.statuses.filter((word) => !known(word)?.hold);
+    const meaning = (status: Status): string | undefined => columns.find((word) => known(word)?.status === status);
+    const last = columns.at(-1);
+    const done = (known(last ?? "")?.status ?? "done") === "done" ? last : meaning("done");
+    const open = columns.filter((word) => word !== done && (known(word)?.status ?? "pending") === "pending");
+    const pending = open.find((word) => isSame(word, defaultStatus)) ?? open.find((word) => lettersOf(word) === "todo");
+    const between = open.slice(open.indexOf(pending ?? open[0] ?? "") + 1).filter((word) => !known(word));
+    const started = meaning("in_progress") ?? (between.length === 1 ? between[0] : undefined);
+    this.words = { pending: pending ?? open[0], in_progress: started, done };
+  }
+
+  /** Only the last status frees the tasks that depend on a task. */
+  isLast(word: string): boolean {
+    return isSame(word, this.statuses.at(-1));
+  }
+
+  meaningOf(word: string): Meaning {
+    const usual = known(word);
+    if (isSame(word, this.words.done)) return { status: "done" };
+    if (usual?.hold === "cancelled" && this.isLast(word)) return { ...usual, status: "done" };
+    return usual ?? { status: isSame(word, this.words.in_progress) ? "in_progress" : "pending" };
+  }
+}
