@@ -6,7 +6,7 @@ import { globMatcher } from "../src/base/glob.js";
 import { MENTIONS } from "../src/code/mentions.js";
 import { parseRoadmap } from "../src/layouts/adapters/gsd/roadmap.js";
 import { Board } from "../src/layouts/formats/board.js";
-import { CHECKLIST } from "../src/layouts/formats/checklist.js";
+import { CHECKLIST } from "../src/layouts/formats/checklist/index.js";
 import { PLAN } from "../src/layouts/formats/plan.js";
 import { taskFileFormat } from "../src/layouts/formats/task-file.js";
 import { INCLUSION } from "../src/layouts/steering.js";

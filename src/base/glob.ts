@@ -4,21 +4,34 @@
 const MAX_LENGTH = 1_000;
 const MAX_ALTERNATIVES = 256;
 
+const EXTENDED = /[!+*@?]\([^()]*\||[!+@]\(/;
+
+/** `@(a|b)` and `(a|b)` are `{a,b}`, and `?(a|b)` is `{a,b,}`. */
+const withBraces = (pattern: string): string =>
+  pattern.replace(
+    /([@?])\(([^()]*)\)|(?<![!+*])\(([^()|]*\|[^()]*)\)/g,
+    (_, sign?: string, group?: string, bare?: string) =>
+      `{${(group ?? bare ?? "").replaceAll("|", ",")}${sign === "?" ? "," : ""}}`,
+  );
+
 export type PathMatcher = (path: string) => boolean;
 
 /** Why a pattern is refused, if it is. */
 export function globProblem(pattern: string): string | undefined {
   if (pattern.length > MAX_LENGTH) return `is longer than ${MAX_LENGTH} characters`;
-  return expandBraces(pattern) ? undefined : `has more than ${MAX_ALTERNATIVES} alternatives`;
+  if (EXTENDED.test(withBraces(pattern))) return "repeats or negates a group, which is not supported,";
+  return expandBraces(withBraces(pattern)) ? undefined : `has more than ${MAX_ALTERNATIVES} alternatives`;
 }
 
 /**
- * Supports `*`, `?`, `**`, `{a,b}` and `[a-z]`, in any letter case. A pattern without a folder matches at any depth,
+ * Supports `*`, `?`, `**`, `{a,b}`, `@(a|b)` and `[a-z]`, in any letter case. A pattern without a folder matches at any depth,
  * and one that matches a folder matches all that is in it. A refused pattern matches nothing.
  */
 export function globMatcher(pattern: string): PathMatcher {
   if (globProblem(pattern)) return () => false;
-  const alternatives = (expandBraces(pattern.trim().toLowerCase().replaceAll("\\", "/")) ?? []).map(segmentsOf);
+  const alternatives = (expandBraces(withBraces(pattern).trim().toLowerCase().replaceAll("\\", "/")) ?? []).map(
+    segmentsOf,
+  );
   return (path) => {
     const parts = path.toLowerCase().split("/");
     return alternatives.some((segments) => matchesRun(segments, parts, "**", matchesSegment));
@@ -86,5 +99,5 @@ function matchesRun(
 /** `a/*.ts, b/*.{c,h}` is two patterns. */
 export function splitPatterns(text: string): string[] {
   if (text.length > 2_000) return [text];
-  return (text.match(/(?:\{[^{}]*\}|[^,|])+/g) ?? []).map((pattern) => pattern.trim()).filter(Boolean);
+  return (text.match(/(?:\{[^{}]*\}|\([^()]*\)|[^,|])+/g) ?? []).map((pattern) => pattern.trim()).filter(Boolean);
 }

@@ -36,7 +36,7 @@ export class Governance {
   private readonly totalMass = new Map<string, number>();
   private readonly folderEvidence = new Map<string, Evidence[]>();
   private readonly names: Terms[];
-  private readonly bounded: ReadonlySet<Spec>;
+  private readonly bounded: ReadonlySet<Spec | undefined>;
   private contracts?: { spec: Spec; parties: Spec[] }[];
 
   private constructor(
@@ -65,14 +65,13 @@ export class Governance {
       project,
       tree,
       claims,
-      statedRoutes(project, specs).filter(({ spec }) => specs.includes(spec)),
+      statedRoutes(project, specs).filter(({ spec }) => !spec || specs.includes(spec)),
     );
   }
 
   /** Best first. */
   governorsOf(path: string): Governor[] {
-    const stated = this.stated(path);
-    return stated.length > 0 ? stated : this.inferred(path);
+    return this.stated(path) ?? this.inferred(path);
   }
 
   /** The same, then the contracts to which one of them is a party. */
@@ -89,16 +88,20 @@ export class Governance {
     return [...governors, ...contracts];
   }
 
-  private stated(path: string): Governor[] {
+  /** Undefined where no rule speaks of the file. A rule may say that it has no spec. */
+  private stated(path: string): Governor[] | undefined {
     const all = this.routes.filter((route) => route.matches(path));
     const matching = all.filter(({ spec }) => !all.some((route) => route.excludes && route.spec === spec));
     const precision = ({ pattern }: Route): number => pattern.replace(/[*?]|\{[^{}]*\}/g, "").length;
     const winning = matching
       .filter(({ tier }) => tier === matching[0]?.tier)
       .sort((a, b) => precision(b) - precision(a));
+    if (!winning[0]?.spec) return winning.length > 0 ? [] : undefined;
     return winning
       .filter((route, index) => winning.findIndex(({ spec }) => spec === route.spec) === index)
-      .map(({ spec, pattern, source }) => ({ spec, reason: `${pattern} in ${source}`, score: 1, basis: "stated" }));
+      .flatMap(({ spec, pattern, source }) =>
+        spec ? { spec, reason: `${pattern} in ${source}`, score: 1, basis: "stated" } : [],
+      );
   }
 
   private inferred(path: string): Governor[] {

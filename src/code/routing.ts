@@ -4,7 +4,9 @@ import { globMatcher, globProblem, type PathMatcher, splitPatterns } from "../ba
 import { clip } from "../base/text.js";
 import { CONFIG_FILE } from "../config/config.js";
 import { MarkdownDocument } from "../markdown/document.js";
+import { plainText } from "../markdown/outline.js";
 import type { Spec } from "../model/spec.js";
+import { anyWord } from "../model/words.js";
 import { matchSpecs } from "../project/names.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { baseName, folderOf, isMarkdown, joinPath } from "../workspace/paths.js";
@@ -13,9 +15,15 @@ import { MENTIONS } from "./mentions.js";
 
 const INSTRUCTION_FILES = ["CLAUDE.md", "AGENTS.md", ".claude/CLAUDE.md"];
 
+const NO_SPEC = new RegExp(
+  String.raw`^[(_*]*(?:[—–-]+\s*(?:$|\()|${anyWord("none")}(?: specs?)?(?: yet)?[)_*.]*\s*(?:$|[(—–:;,-]))`,
+  "iu",
+);
+
 /** A stated pairing of source files with a spec. */
 export interface Route {
-  readonly spec: Spec;
+  /** Undefined where a row says that these files have none. */
+  readonly spec: Spec | undefined;
   readonly pattern: string;
   readonly matches: PathMatcher;
   /** It takes files away from the spec. */
@@ -33,7 +41,7 @@ function inPackage(base: string, pattern: string): string {
     : negation + joinPath(base, rest.includes("/") ? rest : `**/${rest}`);
 }
 
-function route(spec: Spec, pattern: string, source: string, tier: number): Route {
+function route(spec: Spec | undefined, pattern: string, source: string, tier: number): Route {
   return {
     spec,
     pattern,
@@ -120,7 +128,11 @@ function tableRoutes(project: ProjectSnapshot, document: MarkdownDocument): Rout
       const patterns = ((candidates.find(({ isHeaded }) => isHeaded) ?? candidates[0])?.patterns ?? []).map((pattern) =>
         inPackage(base, pattern),
       );
-      for (const spec of unique(cells.flatMap((cell) => cell.specs))) {
+      const specs = unique(cells.flatMap((cell) => cell.specs));
+      const saysNone = cellsAt(line).some(
+        (cell, column) => /spec/i.test(header[column] ?? "") && NO_SPEC.test(plainText(cell)),
+      );
+      for (const spec of specs.length === 0 && saysNone ? [undefined] : specs) {
         for (const pattern of patterns) routes.push(route(spec, pattern, `${document.path}:${line}`, 1));
       }
     }

@@ -1,10 +1,12 @@
 import { type Conventions, type Need, type Plan, Tier, type WorkingPhase } from "../model/conventions.js";
 import { CORE_ROLES, type Role, withRole } from "../model/documents.js";
 import { missingRole } from "../model/spec.js";
-import { isWithdrawn, TASK_ENTRIES } from "../model/task.js";
+import { isSettled, TASK_ENTRIES } from "../model/task.js";
 
 const DESIGN_WEIGHTS: Partial<Record<Role, number>> = { design: 1, reference: 1, requirements: 0.6, other: 0.5 };
-const REPORT = /(?:\blogs?\b|verification|uat|review|validation)[^/]*(?:\/|\.md$)/i;
+/** A checklist, a log or a report on finished work, by the whole name of its file or folder. */
+const REPORT =
+  /\/(?:checklists?|(?:implementation[ _-])?logs?|reviews?|verifications?|reports?)\/|[/ _-](?:checklist|log|verification|uat|review|validation|report)(?:[ _-](?:report|results?|notes|checklist|summary|\d+))?\.md$/i;
 const NO_PLAN: Plan = { outcomes: [], dependsOn: [], includes: [] };
 
 const IMPLEMENTATION: readonly Need[] = [
@@ -27,7 +29,7 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
 export const DEFAULT_CONVENTIONS: Conventions = {
   designFrom: "spec",
   designWeight: ({ path, role }, scope) =>
-    /checklists?\//i.test(path) || REPORT.test(path.slice(scope.path.length)) ? 0 : (DESIGN_WEIGHTS[role] ?? 0),
+    role === "other" && REPORT.test(path.slice(scope.path.length)) ? 0 : (DESIGN_WEIGHTS[role] ?? 0),
   inheritedBy: () => undefined,
   planOf: () => NO_PLAN,
   expectedRoles: ({ path, documents }) => (documents[0]?.path === path ? [] : CORE_ROLES),
@@ -36,8 +38,8 @@ export const DEFAULT_CONVENTIONS: Conventions = {
   taskFiles: (list, extract) => list.documents.map((ref) => ({ ref, entries: extract(ref, TASK_ENTRIES) ?? [] })),
   idScope: (ref) => ref.path,
   answersTo: () => false,
-  satisfies: ({ status, entry }) => status === "done" || isWithdrawn(entry),
-  runsBeside: (task, other) => other.parent === task.parent,
+  satisfies: isSettled,
+  runsBeside: () => true,
   commitPattern: () => undefined,
   branchOf: () => undefined,
   numberIn: (branch) => /(?:^|\/)phase-(\d[\d.]*)(?:-|$)/i.exec(branch)?.[1],

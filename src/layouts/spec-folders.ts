@@ -6,7 +6,7 @@ import type { SpecKind, SpecSource } from "../model/spec.js";
 import type { TaskFormat } from "../model/task.js";
 import { baseName, joinPath } from "../workspace/paths.js";
 import type { Folder } from "../workspace/scan.js";
-import { CHECKLIST } from "./formats/checklist.js";
+import { CHECKLIST } from "./formats/checklist/index.js";
 
 /** The file names of a spec's documents by role. A new document takes the first. */
 export type RoleNames = Record<CoreRole, readonly string[]>;

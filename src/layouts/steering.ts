@@ -6,14 +6,28 @@ import type { GuideSource, Inclusion } from "../model/guide.js";
 import { withoutExtension } from "../workspace/paths.js";
 import type { Folder } from "../workspace/scan.js";
 
+const MODES = new Map<string, Inclusion["mode"]>([
+  ["always", "always"],
+  ["filematch", "fileMatch"],
+  ["manual", "manual"],
+  ["auto", "manual"],
+]);
+
 export const INCLUSION: Extractor<Inclusion> = {
   name: "inclusion",
   compute({ frontMatter: { fields, refused } }) {
-    const stated = asText(field(fields, "inclusion")).toLowerCase().replace(/[-_ ]/g, "");
+    const written = asText(field(fields, "inclusion"));
+    const stated = written.toLowerCase().replace(/[-_ ]/g, "");
     const patterns = asList(field(fields, "fileMatchPattern")).flatMap(splitPatterns).map(detached);
-    const always = !refused && (stated === "" || stated === "always");
-    const mode = always ? "always" : stated === "filematch" ? "fileMatch" : "manual";
-    return { mode, patterns, description: detached(clip(asText(field(fields, "description")), 120)) };
+    const mode = refused ? "manual" : stated === "" ? "always" : MODES.get(stated);
+    const problem =
+      mode === undefined
+        ? `inclusion "${clip(written, 30)}" is none of always, fileMatch, manual and auto, so it is only listed.`
+        : mode === "fileMatch" && patterns.length === 0
+          ? "it has no fileMatchPattern, so it never applies."
+          : undefined;
+    const description = detached(clip(asText(field(fields, "description")), 120));
+    return { mode: mode ?? "manual", patterns, description, problem: problem && detached(problem) };
   },
 };
 

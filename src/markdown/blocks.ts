@@ -6,23 +6,29 @@ export interface Block extends LineRange {
   readonly kind: BlockKind;
 }
 
-const FENCE = /^\s*(`{3,}|~{3,})(.*)$/s;
+const FENCE = /^\s*((?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})(.*)$/s;
 const RULE = /^(?:[-*_] ?){3,200}$/;
-const ITEM = /^(?:[-*+]|\d{1,9}[.)])\s/;
+export const ITEM = /^(?:(?:[-*+]|\d{1,9}[.)])\s|\d{1,9}[．、）](?!\d))/;
 const TAG = /^<\/?([a-z][\w-]*)(?:\s[^<>]*)?>$/;
 const TASK_EDGE = /^\s*<\/?tasks?[\s>]/;
 
 export const HEADING = /^ {0,3}(#{1,6})\s(.*)$/s;
 
-/** The backticks or tildes with which a line opens a code fence. */
+/** The backticks or tildes with which a line opens a code fence, also after a bullet. */
 export function fenceOpening(line: string): string | undefined {
-  const [, marker, info] = FENCE.exec(line) ?? [];
+  const [, , marker, info] = FENCE.exec(line) ?? [];
   return info?.includes("`") ? undefined : marker;
 }
 
 export function closesFence(line: string, opening: string): boolean {
-  const [, marker, rest] = FENCE.exec(line) ?? [];
-  return marker !== undefined && marker[0] === opening[0] && marker.length >= opening.length && rest?.trim() === "";
+  const [, bullet, marker, rest] = FENCE.exec(line) ?? [];
+  return (
+    !bullet &&
+    marker !== undefined &&
+    marker[0] === opening[0] &&
+    marker.length >= opening.length &&
+    rest?.trim() === ""
+  );
 }
 
 /**
@@ -43,7 +49,7 @@ export function scanBlocks(lines: readonly string[], frontMatter: LineRange | un
     const indent = line.length - line.trimStart().length;
     const last = blocks.at(-1);
     const follows = last?.end === index ? last.kind : undefined;
-    const opening = text[0] === "`" || text[0] === "~" ? fenceOpening(line) : undefined;
+    const opening = text.includes("```") || text.includes("~~~") ? fenceOpening(line) : undefined;
     let kind: BlockKind | undefined;
 
     if (opening) {
@@ -72,7 +78,14 @@ export function scanBlocks(lines: readonly string[], frontMatter: LineRange | un
   return blocks;
 }
 
-/** Dashes under a sentence or a label are nearly always meant as a rule, not as a heading. */
+/** A short row of dashes under a sentence or a label is nearly always meant as a rule, not as a heading. */
 function isUnderline(text: string, above: string): boolean {
-  return /^={3,}$/.test(text) || (/^-{3,}$/.test(text) && /^[\p{L}\p{N}][^:.。]{0,80}$/u.test(above.trim()));
+  const title = above.trim();
+  if (!/^-{3,}$/.test(text)) return /^={3,}$/.test(text);
+  if (!/^[\p{L}\p{N}].{0,120}$/u.test(title) || /[:.。]$/.test(title)) return false;
+  return (
+    /^[^:.。]{0,81}$/.test(title) ||
+    /^(?:\p{L}+ ?)?\d+(?:\.\d+)*[:.：]? /u.test(title) ||
+    text.length >= title.length * 0.6
+  );
 }

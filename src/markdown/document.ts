@@ -5,14 +5,15 @@ import { type FrontMatter, frontMatterRange, parseFrontMatter } from "./front-ma
 import { ancestry, buildOutline, type Section } from "./outline.js";
 
 const LINE_END = /\r\n|\r|\n/;
-/** Non-breaking spaces, and the colour codes that text pasted from a terminal brings. */
-const ODD_SPACES = /[\u00a0\u2007\u202f]|\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
+/** Odd spaces, wide digits, and the colour codes that text pasted from a terminal brings. */
+const ODD_CHARACTERS =
+  /[\u00a0\u2007\u202f\u3000０-９]|(?<=[\d０-９])．(?=[\d０-９])|\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
 
 /** One version of a markdown file. Everything is worked out on first use, and kept. */
 export class MarkdownDocument {
   /** As written. */
   readonly lines: readonly string[];
-  /** The same with non-breaking spaces made ordinary, for parsers. Columns are unchanged. */
+  /** The same with spaces and digits made ordinary, for parsers. Columns are unchanged. */
   readonly plainLines: readonly string[];
   readonly characters: number;
   private readonly derived = new Map<unknown, unknown>();
@@ -26,9 +27,13 @@ export class MarkdownDocument {
     if (lines.at(-1) === "") lines.pop();
     this.lines = lines;
     this.plainLines =
-      text.search(ODD_SPACES) < 0
+      text.search(ODD_CHARACTERS) < 0
         ? lines
-        : lines.map((line) => line.replace(ODD_SPACES, (odd) => " ".repeat(odd.length)));
+        : lines.map((line) =>
+            line.replace(ODD_CHARACTERS, (odd) =>
+              /[０-９．]/.test(odd) ? odd.normalize("NFKC") : " ".repeat(odd.length),
+            ),
+          );
     this.characters = text.length;
   }
 

@@ -1,7 +1,9 @@
-import { unique } from "../base/collections.js";
+import { present, unique } from "../base/collections.js";
 import { idKey, type Requirement, type RequirementIndex } from "./requirements.js";
+import { anyWord } from "./words.js";
 
-const WORD = /^(?:requirements?|reqs?\.?(?![-\d])|requisitos?|需求|要件|criteri(?:on|a))\s?/i;
+const WORD = new RegExp(String.raw`^(?!req[-\d])(?:${anyWord("requirement")}|criteri(?:on|a))\s?`, "iu");
+const STORY = new RegExp(`^${anyWord("story")} ?`, "iu");
 const ID = String.raw`((?:[A-Za-z][A-Za-z\d]{0,15}-){0,2}?[A-Za-z]{0,12}[- ]??)(\d{1,6}(?:\.\d{1,6})*[a-z]?)`;
 const RANGE = new RegExp(String.raw`^${ID} ?(?:[-–—~〜～]|\.{2,3}|to|through) ?${ID}(?!\w)`);
 const SINGLE = new RegExp(String.raw`^${ID}(\.\\?[*x])?(?![\w])`);
@@ -16,7 +18,11 @@ export function splitCitations(list: string): string[] {
       .replace(/^\[|\]$/g, "")
       .match(/(?:\([^()]*\)|（[^（）]*）|[^,，、;；])+/g) ?? [];
   return items
-    .flatMap((item) => item.split(/(?<=\d) (?:and |& |y |\+ )(?=\S*\s?\d)|(?<=\d\.\d+) (?=\d+\.\d)/))
+    .flatMap((item) =>
+      item.split(
+        /(?<=[\d)]) (?:and|und|et|[&+yeи]) (?=\S*\s?\d)|(?<=\d\.\d+) (?=\d+\.\d)|(?<=\d) ?[/|・] ?(?=[A-Z-]{0,6}\d+\.\d|[A-Z]+-?\d|\d\d?\b)/,
+      ),
+    )
     .map((item) =>
       item
         .replace(/[`]|\*\*/g, "")
@@ -47,10 +53,7 @@ export function resolveCitations(index: RequirementIndex, citations: readonly st
 }
 
 function resolveOne(index: RequirementIndex, citation: string): Resolution {
-  const text = citation
-    .normalize("NFKC")
-    .replace(WORD, "")
-    .replace(/^user story ?/i, "US");
+  const text = citation.normalize("NFKC").replace(WORD, "").replace(STORY, "US");
   const nothing = { found: [], unresolved: [citation] };
   const range = RANGE.exec(text);
   const literal = index.byId.get(idKey(/^[\w.-]+/.exec(text)?.[0] ?? ""));
@@ -99,7 +102,14 @@ function byName(index: RequirementIndex, text: string): Requirement[] {
 /** `R2` and `REQ-2` mean requirement 2 where nothing has that very id. */
 function lookUp(index: RequirementIndex, prefix: string, number: string): Requirement | undefined {
   const isPositional = /^(?:R|REQ|AC)?[- ]?$/i.test(prefix) && (number.includes(".") || !/^AC/i.test(prefix));
-  return index.byId.get(idKey(prefix + number)) ?? (isPositional ? index.byId.get(idKey(number)) : undefined);
+  // Shape alone cannot always tell a story from a requirement, so each stands in for the other where a spec has but one kind.
+  const lacks = (kind: Requirement["kind"]): boolean => !index.kinds.has(kind);
+  const others = isPositional
+    ? [number, lacks("numbered") && `US${number}`]
+    : [/^US[- ]?$/i.test(prefix) && lacks("story") && number];
+  return present([prefix + number, ...others])
+    .map((id) => index.byId.get(idKey(id)))
+    .find(Boolean);
 }
 
 function withPrefix(index: RequirementIndex, prefix: string): Requirement[] {

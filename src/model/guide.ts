@@ -6,6 +6,8 @@ export interface Inclusion {
   readonly mode: "always" | "fileMatch" | "manual";
   readonly patterns: readonly string[];
   readonly description: string;
+  /** Why it may not apply as its author meant. */
+  readonly problem?: string;
 }
 
 export interface GuideSource {

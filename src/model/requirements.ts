@@ -1,9 +1,10 @@
-import { getOrAdd } from "../base/collections.js";
+import { getOrAdd, groupBy, unique } from "../base/collections.js";
 import type { LineRange } from "../base/ranges.js";
 import { withoutPadding } from "../base/text.js";
 import type { Block } from "../markdown/blocks.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import { ancestry, type Section } from "../markdown/outline.js";
+import { anyWord, hasWord } from "./words.js";
 
 /** A requirement, a user story, or one acceptance criterion of either. */
 export interface Requirement extends LineRange {
@@ -15,6 +16,8 @@ export interface Requirement extends LineRange {
   readonly criteria: Requirement[];
   /** Its statement or story, which stands before its criteria. */
   readonly statement?: LineRange;
+  /** The line of a criterion whose number an earlier one has. */
+  readonly repeatedAt?: number;
 }
 
 export interface RequirementIndex {
@@ -23,24 +26,22 @@ export interface RequirementIndex {
   readonly criteria: readonly Requirement[];
   readonly byId: ReadonlyMap<string, Requirement>;
   readonly byName: ReadonlyMap<string, Requirement>;
+  readonly kinds: ReadonlySet<Requirement["kind"]>;
 }
 
 const LEAD = String.raw`^[^\p{L}\p{N}]{0,6}`;
-const NUMBERED = new RegExp(
-  String.raw`${LEAD}(?:Requirement|Requisito|Req\.?|需求|要件|R) ?#?(\d+(?:\.\d+)*)(?![\w-]?\d)`,
-  "iu",
+const NUMBERED = new RegExp(String.raw`${LEAD}(?:${anyWord("requirement")}|R) ?#?(\d+(?:\.\d+)*)(?![\w-]?\d)`, "iu");
+const STORY = new RegExp(String.raw`${LEAD}${anyWord("story")} ?(\d+)`, "iu");
+/** `WORD N`, in any language. */
+const SHAPED = new RegExp(
+  String.raw`${LEAD}(\p{L}[\p{L}\p{M}]*(?:[ '’][\p{L}\p{M}]+){0,3})\.? ?[#№]?(\d{1,4})(?![\w-]|\.\d)`,
+  "u",
 );
-const STORY = new RegExp(
-  String.raw`${LEAD}(?:User Story|用户故事|ユーザーストーリー|Historia de usuario) ?(\d+)`,
-  "iu",
-);
-const NAMED = /^Requirement[:：] ?(.+)/i;
+const NAMED = new RegExp(`^${anyWord("requirement")} ?[:：] ?(.+)`, "iu");
 const BARE_NUMBER = /^(\d+(?:\.\d+)*)\.? /;
 const LITERAL =
   /^([A-Z][A-Z\d]{0,15}(?:-[A-Z][A-Z\d]{0,15})?-\d+(?:\.\d+)*[a-z]?|(?:N?FR|US|AC|TR|SC|REQ)\d+(?:\.\d+)*)(?![\w-])/;
 const LINE_LEAD = /^(?:\| ?|(?:[-*+]|\d+[.)]) +(?:\[[ xX~-]\] )?)?(?:\*\*|~~|`)*/;
-const ACCEPTANCE = /acceptance|criterios|验收|受け?入れ?/i;
-const QUALITIES = /non-?functional|非功能|非機能|no funcional/i;
 
 export const idKey = (id: string): string =>
   withoutPadding(id.toLowerCase())
@@ -70,7 +71,10 @@ function criteriaRanges(document: MarkdownDocument, range: LineRange): LineRange
   const blocks = document.blocksIn(range).slice(1);
   const marker = blocks.findIndex(
     ({ kind, start }) =>
-      kind !== "item" && kind !== "fence" && document.line(start).length < 80 && ACCEPTANCE.test(document.line(start)),
+      kind !== "item" &&
+      kind !== "fence" &&
+      document.line(start).length < 80 &&
+      hasWord(document.line(start), "acceptance"),
   );
   const candidates = blocks.slice(Math.max(0, marker));
   const numbered = listItems(document, candidates, /^\d/);
@@ -82,7 +86,7 @@ function labelledCriteria(document: MarkdownDocument, range: LineRange, id: stri
   return document.blocksIn(range).flatMap(({ kind, start, end }) => {
     const starts: number[] = [];
     for (let line = start; line <= end && (kind === "text" || kind === "item"); line++) {
-      const text = document.line(line).trimStart().slice(0, 80).replace(LINE_LEAD, "");
+      const text = document.line(line).trimStart().slice(0, 80).replaceAll("\\", "").replace(LINE_LEAD, "");
       if (text.startsWith(`${id}.`) && /^\d+(?:\*\*)?[.:]?(?:\*\*)? /.test(text.slice(id.length + 1)))
         starts.push(line);
     }
@@ -101,13 +105,25 @@ function withCriteria(
   const statement = document
     .blocksIn({ start: range.start + 1, end: (ranges[0]?.start ?? range.end + 1) - 1 })
     .find((block) => block.kind === "text" && document.length(block) > 40);
-  const requirement: Requirement = { ...document.trim(range), id, document, kind, criteria: [], statement };
   const written = ranges.map(({ start }) =>
     Number(/^\W{0,12}(?:[\d.]+\.(?=\d))?(\d+)/.exec(document.line(start).slice(0, 40))?.[1]),
   );
-  // A list may skip a withdrawn number; one numbered "1." throughout counts by position.
-  const isWritten = labelled.length > 0 || /^\s*\d/.test(document.line(ranges[0]?.start ?? 0));
-  const ascending = isWritten && written.every((number, index) => number > (written[index - 1] ?? 0));
+  // A list may skip a withdrawn number. One numbered "1." throughout, or anew halfway, counts by position.
+  const isWritten =
+    (labelled.length > 0 || /^\s*\d/.test(document.line(ranges[0]?.start ?? 0))) && unique(written).length > 1;
+  const ascending =
+    (isWritten || labelled.length > 0) && written.every((number, index) => number >= (written[index - 1] ?? 0));
+  const seen = new Set<number>();
+  const repeat = isWritten ? written.findIndex((number) => seen.size === seen.add(number).size) : -1;
+  const requirement: Requirement = {
+    ...document.trim(range),
+    id,
+    document,
+    kind,
+    criteria: [],
+    statement,
+    repeatedAt: ranges[repeat]?.start,
+  };
   for (const [index, each] of ranges.entries()) {
     const number = ascending ? written[index] : index + 1;
     requirement.criteria.push({ ...each, id: `${id}.${number}`, document, kind, parent: requirement, criteria: [] });
@@ -143,12 +159,43 @@ function withScenarios(
   return requirement;
 }
 
+/** A story has a priority, or scenarios of the form **Given** … **When** … **Then**. */
+function isStory(document: MarkdownDocument, section: Section): boolean {
+  const [first] = criteriaRanges(document, section);
+  return (
+    /\bP\d\b/.test(section.title) ||
+    (first !== undefined && /^\s*\d+\W+\*\*(?:[^*]{1,12}\*\*[^*]+\*\*){2}/.test(document.text(first).slice(0, 2_000)))
+  );
+}
+
+/** Headings `WORD N` over numbered lists, in a language that the table of words lacks. Of each kind the commonest word counts. */
+function byShape(document: MarkdownDocument): Map<Section, { number: string; kind: "numbered" | "story" }> {
+  const shaped = document.sections.flatMap((section) => {
+    const [, word, number] = SHAPED.exec(section.title.slice(0, 100)) ?? [];
+    const isOther =
+      !word || !number || section === document.title || LITERAL.test(section.title) || hasWord(word, "stage", "task");
+    return isOther ? [] : { section, word: `${section.level} ${word.toLowerCase()}`, number };
+  });
+  const isOverList = (section: Section): boolean =>
+    /^\W{0,12}\d/.test(document.line(criteriaRanges(document, section)[0]?.start ?? 0));
+  const families = [...groupBy(shaped, ({ word }) => word).values()]
+    .filter((family) => family.filter(({ section }) => isOverList(section)).length * 2 >= family.length)
+    .sort((a, b) => b.length - a.length);
+  const byKind = groupBy(families, (family) =>
+    family.some(({ section }) => isStory(document, section)) ? "story" : "numbered",
+  );
+  return new Map(
+    [...byKind].flatMap(([kind, [family = []]]) => family.map(({ section, number }) => [section, { number, kind }])),
+  );
+}
+
 function fromHeadings(document: MarkdownDocument): Requirement[] {
   const { sections } = document;
   const children = new Map<Section, Section[]>();
   for (const section of sections) if (section.parent) getOrAdd(children, section.parent, () => []).push(section);
   const worded = sections.filter(({ title }) => NUMBERED.test(title) || STORY.test(title) || NAMED.test(title));
-  const levels = new Set(worded.map(({ level }) => level));
+  const shaped = worded.length === 0 ? byShape(document) : undefined;
+  const levels = new Set([...worded, ...(shaped?.keys() ?? [])].map(({ level }) => level));
   return sections.flatMap((section) => {
     const { title } = section;
     const name = NAMED.exec(title)?.[1];
@@ -157,14 +204,17 @@ function fromHeadings(document: MarkdownDocument): Requirement[] {
     const bare = BARE_NUMBER.exec(title)?.[1];
     const number =
       NUMBERED.exec(title)?.[1] ??
-      (worded.length === 0 || levels.has(section.level) || bare?.includes(".") ? bare : undefined);
+      (levels.size === 0 || levels.has(section.level) || bare?.includes(".") ? bare : undefined);
+    const like = shaped?.get(section);
+    if (like)
+      return withCriteria(document, section, like.kind === "story" ? `US${like.number}` : like.number, like.kind);
     if (name) return withScenarios(document, section, name, children.get(section) ?? []);
     if (story) return withCriteria(document, section, `US${story}`, "story");
     if (literal) return withCriteria(document, section, literal, "literal");
     if (number) return withCriteria(document, section, number, "numbered");
     if (/^RENAMED Requirements/i.test(title))
       return { ...document.trim(section), id: title, document, kind: "named" as const, criteria: [] };
-    const isQuality = !children.has(section) && ancestry(section).some((each) => QUALITIES.test(each.title));
+    const isQuality = !children.has(section) && ancestry(section).some((each) => hasWord(each.title, "quality"));
     return isQuality ? withCriteria(document, section, title, "quality") : [];
   });
 }
@@ -173,7 +223,7 @@ function fromHeadings(document: MarkdownDocument): Requirement[] {
 function fromLabels(document: MarkdownDocument): Requirement[] {
   const found: Requirement[] = [];
   const idAt = (line: number): string | undefined => {
-    const text = document.line(line).trimStart().slice(0, 80).replace(LINE_LEAD, "");
+    const text = document.line(line).trimStart().slice(0, 80).replaceAll("\\", "").replace(LINE_LEAD, "");
     return LITERAL.exec(text)?.[1] ?? /^(\d+(?:\.\d+)+)(?:\*\*)?[.:]?(?:\*\*)? /.exec(text)?.[1];
   };
   const { blocks } = document;
@@ -245,7 +295,13 @@ function indexOf(documents: readonly MarkdownDocument[]): RequirementIndex {
   const distinct = criteria.filter(
     (each, index) => each.document !== criteria[index - 1]?.document || each.start !== criteria[index - 1]?.start,
   );
-  return { requirements: requirements.sort(inOrder), criteria: distinct, byId, byName };
+  return {
+    requirements: requirements.sort(inOrder),
+    criteria: distinct,
+    byId,
+    byName,
+    kinds: new Set(requirements.map(({ kind }) => kind)),
+  };
 }
 
 const indexOfOne = (document: MarkdownDocument): RequirementIndex => indexOf([document]);

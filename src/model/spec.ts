@@ -1,5 +1,5 @@
 import type { MarkdownDocument } from "../markdown/document.js";
-import { type CoreRole, type DocumentRef, type Excerpt, fills, type Reader } from "./documents.js";
+import { CORE_ROLES, type CoreRole, type DocumentRef, type Excerpt, fills, type Reader } from "./documents.js";
 import type { LayoutInstance } from "./layout.js";
 
 export const SPEC_KINDS = ["feature", "subsystem", "contract", "change", "phase"] as const;
@@ -61,5 +61,5 @@ export function inheritedBy(scope: Scope, read: Reader): InheritedRequirements |
 /** The first of requirements, design and tasks that a spec lacks, if it is still being written. */
 export function missingRole({ documents }: Named): CoreRole | undefined {
   const has = (role: CoreRole): boolean => documents.some((ref) => fills(ref, role));
-  return has("tasks") ? undefined : has("design") ? "tasks" : has("requirements") ? "design" : "requirements";
+  return has("tasks") ? undefined : CORE_ROLES.find((role) => !has(role));
 }

@@ -88,6 +88,28 @@ export function lineage(task: Task): Task[] {
   return line;
 }
 
+/** Neither optional nor put off. A blocked task is still owed. */
+export const isOwed = ({ optional, hold }: TaskEntry): boolean =>
+  !optional && (hold === undefined || hold === "blocked");
+
+/** Its box is open, but it has finished subtasks and none is left that is owed. */
+export function isFinishedParent({ status, children }: Task): boolean {
+  const isDone = (task: Task): boolean => task.status === "done" || isFinishedParent(task);
+  return status !== "done" && children.some(isDone) && children.every((child) => !isOwed(child.entry) || isDone(child));
+}
+
+/** Done, or nobody's to do any more. */
+export function isSettled(task: Task): boolean {
+  return task.status === "done" || isFinishedParent(task) || lineage(task).some(({ entry }) => isWithdrawn(entry));
+}
+
+export const STATES = [...HOLDS, "finished"] as const;
+
+/** What there is to say of a task beyond the status that its mark gives. */
+export function stateOf(task: Task): (typeof STATES)[number] | undefined {
+  return task.entry.hold ?? (isFinishedParent(task) ? "finished" : undefined);
+}
+
 export interface TaskDetails {
   /** The lines that say what to do. */
   readonly body: readonly LineRange[];
@@ -103,7 +125,11 @@ export interface TaskDetails {
     readonly files: readonly string[];
     readonly references: readonly string[];
   };
+  /** Notes on it, and why it is blocked or skipped. They are part of `body` or `log`. */
+  readonly remarks?: readonly LineRange[];
   readonly citations: readonly string[];
+  /** Lists of ids under labels that are not known. One that resolves is a citation. */
+  readonly labelledIds?: readonly (readonly string[])[];
   /** Ids in its prose, such as decisions. They count as citations where they resolve. */
   readonly mentions?: readonly string[];
   readonly files: readonly string[];
@@ -117,6 +143,13 @@ export interface TaskDetails {
   readonly references: readonly string[];
 }
 
+export interface TaskChange {
+  readonly status?: Status;
+  readonly hold?: "blocked" | "skipped";
+  /** With a hold, its reason. */
+  readonly note?: string;
+}
+
 /** How the tasks of one kind of file are read and marked. */
 export interface TaskFormat {
   readonly id: string;
@@ -124,6 +157,13 @@ export interface TaskFormat {
   details(document: MarkdownDocument, task: TaskEntry): TaskDetails;
   /** Generated lines that restate the tasks. */
   boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
+  /**
+   * For a format whose tasks are boxes. An open box outside `read` is reported as unread, and so is each line in
+   * `passedOver`.
+   */
+  accountFor?(document: MarkdownDocument): { read: LineRange[]; passedOver: number[] };
+  /** Writes a note or a hold, with any status. Absent where the layout has no place for them. */
+  annotate?(document: MarkdownDocument, task: TaskEntry, change: TaskChange): Edit[];
   /** Gives no edit where the task has that status and no hold. Throws UNSUPPORTED where it has no mark of its own. */
   setStatus(document: MarkdownDocument, task: TaskEntry, status: Status): Edit[];
 }

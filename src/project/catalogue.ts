@@ -12,6 +12,8 @@ const SPARE_WORDS = 20_000;
 export interface CatalogueEntry {
   stamp: Stamp | undefined;
   readonly hash: string;
+  /** The role and task format that it had, as a setting or a move can give the same text another. */
+  readonly readAs: string;
   /** A warning that every reader of it should get. */
   readonly notice: string | undefined;
   readonly extracted: Record<string, unknown>;
@@ -48,7 +50,8 @@ export class Catalogue {
     for (const [path, entry] of stored?.entries ?? []) {
       const known = this.entries.get(path);
       if (!known) this.entries.set(path, entry);
-      else if (known.hash === entry.hash) Object.assign(known.extracted, { ...entry.extracted, ...known.extracted });
+      else if (known.hash === entry.hash && known.readAs === entry.readAs)
+        Object.assign(known.extracted, { ...entry.extracted, ...known.extracted });
     }
     const vocabulary = new Vocabulary(stored?.vocabulary);
     this.wordLimit = stored?.wordLimit;

@@ -18,6 +18,7 @@ export function guidesFor(project: ProjectSnapshot, files: readonly string[], sp
     const paths = files.flatMap((path) => (base && isWithin(base, path) ? [path, path.slice(base.length + 1)] : path));
     for (const problem of inclusion.patterns.flatMap((pattern) => globProblem(pattern) ?? []))
       project.warn(`${ref.path}: a pattern ${problem} and is ignored.`);
+    if (inclusion.problem) project.warn(`${ref.path}: ${inclusion.problem}`);
     const matches =
       inclusion.mode === "fileMatch" &&
       paths.length > 0 &&

@@ -26,6 +26,12 @@ export interface Caller {
   readonly signal?: AbortSignal;
 }
 
+const readings = new WeakMap<DocumentRef, string>();
+
+/** All that an extractor may know of a document beside its text. */
+const readingOf = (ref: DocumentRef): string =>
+  getOrAdd(readings, ref, () => `${ref.role} ${ref.taskFormat?.id ?? ""}`);
+
 interface ResolvedList {
   /** All that went into it. It holds while each gives the very same value. */
   readonly inputs: readonly { ref: DocumentRef; extractor: Extractor<unknown>; value: unknown }[];
@@ -207,7 +213,9 @@ export class ProjectSnapshot {
     const checked = this.checked.get(ref);
     if (checked) return checked instanceof SpecbriefError ? undefined : checked;
     const entry = this.catalogue.entries.get(ref.path);
-    return entry && stillHolds(entry.stamp, this.workspace.stat(ref.path)) ? this.accept(ref, entry) : undefined;
+    return entry?.readAs === readingOf(ref) && stillHolds(entry.stamp, this.workspace.stat(ref.path))
+      ? this.accept(ref, entry)
+      : undefined;
   }
 
   private accept(ref: DocumentRef, entry: CatalogueEntry): CatalogueEntry {
@@ -250,15 +258,16 @@ export class ProjectSnapshot {
     const { text, hash, stamp, encoding } = this.workspace.read(ref.path);
     const document = cached(hash) ?? new MarkdownDocument(ref.path, ref.servedPart?.(text) ?? text, hash);
     let entry = this.catalogue.entries.get(ref.path);
-    if (entry?.hash !== hash) {
+    if (entry?.hash !== hash || entry.readAs !== readingOf(ref)) {
       const { refused, problem } = document.frontMatter;
       const causes = [
-        encoding === "windows-1252" && "is not UTF-8, and was read as Windows-1252.",
+        encoding === "windows-1252" && "is not UTF-8, and was read as Windows-1252. Save it as UTF-8.",
         refused && `its front matter is ignored: ${problem}.`,
       ].filter(Boolean);
       entry = {
         stamp,
         hash,
+        readAs: readingOf(ref),
         notice: causes.length > 0 ? `${ref.path}: ${causes.join(" ")}` : undefined,
         extracted: {},
       };

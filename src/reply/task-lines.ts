@@ -1,6 +1,6 @@
 import { present } from "../base/collections.js";
 import { clip, count } from "../base/text.js";
-import type { Task } from "../model/task.js";
+import { stateOf, type Task } from "../model/task.js";
 import { type Totals, taskCount } from "../tasks/progress.js";
 
 export const MARKS = { pending: "[ ]", in_progress: "[-]", done: "[x]" } as const;
@@ -9,8 +9,9 @@ export function taskLine({ id, status, entry }: Task, length = 80): string {
   return `${MARKS[status]} ${id} ${clip(entry.title, length)}`;
 }
 
-export function flagsOf({ entry, ref }: Task): string[] {
-  return present([entry.mark, entry.optional && "optional", entry.hold, ref.archived && "archived"]);
+export function flagsOf(task: Task): string[] {
+  const { entry, ref } = task;
+  return present([entry.mark, entry.optional && "optional", stateOf(task), ref.archived && "archived"]);
 }
 
 export function statusOf(task: Task): string {

@@ -24,11 +24,33 @@ const someIds = (tasks: readonly Task[]): string =>
     3,
   );
 
+const withReason = ({ id, entry }: Task): string => (entry.reason ? `${id} (${clip(entry.reason, 80)})` : id);
+
+/** A task that holds others up, with why it will not do so by itself. */
+export function withState({ id, entry }: Task): string {
+  const why = entry.mark ?? entry.hold ?? (entry.optional ? "optional" : undefined);
+  return why ? `${id} (${why})` : id;
+}
+
+/** What was passed over on the way to the next task. */
+export function passedOverLines({ blocked, unticked, step }: WorkStatus): string[] {
+  const others = blocked.filter((task) => step?.kind !== "unblock" || task !== step.task);
+  return present([
+    others.length > 0 && `Blocked: ${listSome(others.map(withReason), 3, "; ")}.`,
+    unticked.length > 0 && `Finished, as all subtasks are, but not marked done: ${someIds(unticked)}.`,
+  ]);
+}
+
 function describeStep(step: Step, scope: Scope | undefined): string {
   const call = (phase: string): string => `(get_phase_context phase=${phase} specName=${scope?.name ?? "NAME"})`;
   switch (step.kind) {
     case "unblock":
-      return `unblock ${step.task.id}, which waits for ${someIds(step.waitsFor) || "its subtasks"}`;
+      if (step.task.entry.hold === "blocked") return `unblock ${withReason(step.task)}`;
+      return `unblock ${step.task.id}, which waits for ${listSome(step.waitsFor.map(withState), 3) || "its subtasks"}`;
+    case "mend":
+      return `read ${listSome(step.paths, 3)} yourself, as not all of it was understood`;
+    case "no tasks":
+      return "none is planned, as the specs here hold no tasks. list_specs file=PATH names those for a file, and search_specs answers questions";
     case "write":
       return `write the ${step.role} of ${step.spec.name} ${call(step.role)}`;
     case "plan":
@@ -45,13 +67,17 @@ function describeStep(step: Step, scope: Scope | undefined): string {
 }
 
 /** Says what is next and why, and names the other open specs. */
-export function describeWork({ scope, task, why, others, step }: WorkStatus, titleLength = 80): string {
-  if (step)
-    return `${step.kind === "unblock" ? "No task can start" : "No open task"}. Next step: ${describeStep(step, scope)}.`;
+export function describeWork(status: WorkStatus, titleLength = 80): string {
+  const { scope, task, why, others, step } = status;
   const title = task && titleLength > 0 ? ` ${clip(task.entry.title, titleLength)}` : "";
+  const none =
+    step?.kind === "unblock" ? "No task can start" : step?.kind === "mend" ? "No open task was read" : "No open task";
   const names = others.map(({ name }) => name).sort(compareText);
   return present([
-    `Next: ${task?.id}${title}${why ? ` (${describeReason(why)})` : ""}.`,
+    step
+      ? `${none}. Next step: ${describeStep(step, scope)}.`
+      : `Next: ${task?.id}${title}${why ? ` (${describeReason(why)})` : ""}.`,
     names.length > 0 && `Also open: ${listSome(names, 4)}.`,
+    ...passedOverLines(status),
   ]).join(" ");
 }

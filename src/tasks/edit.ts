@@ -1,39 +1,106 @@
-import { SpecbriefError } from "../base/errors.js";
+import { groupBy } from "../base/collections.js";
+import { asFailure, SpecbriefError } from "../base/errors.js";
+import { overlap } from "../base/ranges.js";
+import { listSome } from "../base/text.js";
 import { MarkdownDocument } from "../markdown/document.js";
-import type { Status, Task, TaskEntry } from "../model/task.js";
+import type { DocumentRef } from "../model/documents.js";
+import { conflictIn } from "../model/doubts.js";
+import type { Task, TaskChange, TaskEntry, TaskFormat } from "../model/task.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { type Edit, editedText } from "../workspace/edits.js";
 import { rewriteFile } from "../workspace/rewrite.js";
-import type { Workspace } from "../workspace/workspace.js";
 
 /** The same task in the file as it is under the lock, where lines may have moved since it was looked up. */
-function sameTask(task: Task, before: readonly Task[], now: readonly TaskEntry[]): TaskEntry | undefined {
+function sameTask(task: Task, before: readonly Task[], now: readonly TaskEntry[]): TaskEntry {
   const isLike = (entry: TaskEntry): boolean =>
     task.entry.id === undefined ? entry.title === task.entry.title : entry.id === task.entry.id;
   const was = before.filter(({ ref, entry }) => ref === task.ref && isLike(entry));
   const is = now.filter(isLike);
-  return was.length === is.length ? is[was.indexOf(task)] : undefined;
+  const entry = was.length === is.length ? is[was.indexOf(task)] : undefined;
+  if (entry) return entry;
+  const message = `${task.id} was changed in ${task.ref.path} by something else. Nothing was written; check it with get_task.`;
+  throw new SpecbriefError("CONFLICT", message);
 }
 
-/** Sets a task's mark. Gives the status that it had. `siblings` are the tasks of its spec. */
-export async function setStatus(
-  workspace: Workspace,
-  task: Task,
-  siblings: readonly Task[],
-  status: Status,
-): Promise<Status> {
-  const { path, taskFormat } = task.ref;
-  let previous: Status | undefined;
-  await rewriteFile(workspace, path, (text) => {
-    const document = new MarkdownDocument(path, text);
-    const entry = sameTask(task, siblings, taskFormat?.parse(document) ?? []);
-    if (!entry || !taskFormat) {
-      throw new SpecbriefError(
-        "CONFLICT",
-        `${task.id} was changed in ${path} by something else. Nothing was written; check it with get_task.`,
-      );
-    }
-    const edits = taskFormat.setStatus(document, entry, status);
-    previous = entry.status;
-    return edits;
-  });
-  return previous ?? task.status;
+function editsFor(format: TaskFormat, document: MarkdownDocument, entry: TaskEntry, change: TaskChange): Edit[] {
+  if (change.status && !change.hold && change.note === undefined)
+    return format.setStatus(document, entry, change.status);
+  if (format.annotate) return format.annotate(document, entry, change);
+  throw new SpecbriefError("UNSUPPORTED", `The tasks of ${document.path} have no place for a note or a hold.`);
+}
+
+/** Whether the edited text holds the same tasks, of which just the wanted ones have changed, and as was asked. */
+function readsBack(
+  before: readonly TaskEntry[],
+  after: readonly TaskEntry[],
+  changes: ReadonlyMap<TaskEntry, TaskChange>,
+): boolean {
+  const changed = [...changes.keys()];
+  return (
+    before.length === after.length &&
+    before.every((was, index) => {
+      const { id, title, status, hold } = after[index] as TaskEntry;
+      const change = changes.get(was);
+      if (id !== was.id || title !== was.title) return false;
+      if (change?.hold) return hold === change.hold || (change.hold === "skipped" && hold === "cancelled");
+      if (change) return status === (change.status ?? was.status);
+      // A task that holds another may take its status from it.
+      return (status === was.status && hold === was.hold) || changed.some((each) => overlap(each, was) > 0);
+    })
+  );
+}
+
+/** The edits to one file's text, and the entries that the tasks have there. It throws where they would not read back. */
+function planEdits(
+  project: ProjectSnapshot,
+  ref: DocumentRef,
+  text: string,
+  wanted: readonly (readonly [Task, TaskChange])[],
+): { edits: Edit[]; entries: TaskEntry[] } {
+  const format = ref.taskFormat as TaskFormat;
+  const document = new MarkdownDocument(ref.path, text);
+  const conflict = conflictIn(document);
+  if (conflict)
+    throw new SpecbriefError(
+      "CONFLICT",
+      `${ref.path}:${conflict} holds a merge conflict. Nothing was written; resolve it first.`,
+    );
+  const before = format.parse(document);
+  const changes = new Map(wanted.map(([task, change]) => [sameTask(task, project.tasks(task.list), before), change]));
+  const edits = [...changes].flatMap(([entry, change]) => editsFor(format, document, entry, change));
+  if (
+    edits.length === 0 ||
+    readsBack(before, format.parse(new MarkdownDocument(ref.path, editedText(text, edits))), changes)
+  )
+    return { edits, entries: [...changes.keys()] };
+  const place = `${ref.path}:${[...changes.keys()][0]?.start}`;
+  throw new SpecbriefError(
+    "UNSUPPORTED",
+    `The change to ${place} would not read back as meant. Nothing was written; make it there yourself.`,
+  );
+}
+
+/** Makes the changes, and gives the entry that each task had just before. */
+export async function changeTasks(
+  project: ProjectSnapshot,
+  changes: ReadonlyMap<Task, TaskChange>,
+): Promise<Map<Task, TaskEntry>> {
+  const byFile = groupBy(changes, ([task]) => task.ref);
+  // What one file would refuse is found out before any is written.
+  for (const [ref, wanted] of byFile.size > 1 ? byFile : [])
+    planEdits(project, ref, project.require(ref).text(), wanted);
+  const previous = new Map<Task, TaskEntry>();
+  for (const [ref, wanted] of byFile) {
+    const written = [...previous.keys()].map(({ id }) => id);
+    await rewriteFile(project.workspace, ref.path, (text) => {
+      if (written.length === 0) project.signal.throwIfAborted();
+      const { edits, entries } = planEdits(project, ref, text, wanted);
+      for (const [index, [task]] of wanted.entries()) previous.set(task, entries[index] as TaskEntry);
+      return edits;
+    }).catch((error) => {
+      const { code, message } = asFailure(error);
+      throw written.length === 0 ? error : new SpecbriefError(code, `Only ${listSome(written, 8)} changed. ${message}`);
+    });
+  }
+  return previous;
 }

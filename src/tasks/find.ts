@@ -1,58 +1,153 @@
+import { groupBy, unique } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { clip, nearest, withoutPadding } from "../base/text.js";
-import type { Task } from "../model/task.js";
+import { type Scope, scopeOf, taskListOf } from "../model/spec.js";
+import { lineage, type Task, taskKey } from "../model/task.js";
+import { doubtsAboutTasks, warnOf } from "../project/doubts.js";
 import { ambiguous } from "../project/names.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { prepareTasks } from "./next.js";
 
-/** `auth#2.1` gives `auth` and `2.1`. */
+/** `auth#2.1,2.3` gives `auth` and `2.1,2.3`. The spec's name may be repeated in a list. */
 export function splitTaskId(id: string): { specName: string | undefined; local: string } {
-  const at = id.lastIndexOf("#");
-  return { specName: id.slice(0, Math.max(0, at)).trim() || undefined, local: id.slice(at + 1).trim() };
+  const [first = ""] = /^[^#]*#[^,]*?(?=,|\.\.|$)/.exec(id) ?? [];
+  const at = first.lastIndexOf("#");
+  const specName = id.slice(0, Math.max(0, at)).trim() || undefined;
+  return {
+    specName,
+    local: id
+      .slice(at + 1)
+      .replaceAll(`${specName}#`, "")
+      .trim(),
+  };
 }
 
-function matching(tasks: readonly Task[], local: string): Task[] {
-  const wanted = local.toLowerCase().replace(/\.$/, "");
-  const loose = withoutPadding(wanted);
+/** The tasks that one id names. */
+export interface TaskSet {
+  readonly tasks: readonly Task[];
+  /** Those that were not named themselves, but lie in a range or a group. */
+  readonly implied: ReadonlySet<Task>;
+}
+
+function withId(tasks: readonly Task[], id: string): Task[] {
+  const loose = withoutPadding(id);
   const tiers: ((task: Task) => boolean)[] = [
-    (task) => task.localId.toLowerCase() === wanted,
+    (task) => task.localId.toLowerCase() === id,
     (task) => withoutPadding(task.localId.toLowerCase()) === loose,
     (task) => task.list.layout.conventions.answersTo(task, loose),
   ];
-  for (const fits of tiers) {
-    const found = tasks.filter(fits);
-    const active = found.filter(({ ref }) => !ref.archived);
-    if (found.length > 0) return active.length > 0 ? active : found;
-  }
-  return [];
+  return tiers.map((fits) => tasks.filter(fits)).find((found) => found.length > 0) ?? [];
 }
 
-export async function findTask(project: ProjectSnapshot, id: string): Promise<Task> {
-  const { specName, local } = splitTaskId(id);
-  const specs = specName ? [project.find(specName)] : project.inventory.scopes;
-  if (!specName) await prepareTasks(project, specs);
-  const tasks = specs.flatMap((spec) => project.tasks(spec));
-  const exact = tasks.find((task) => task.id === id);
-  const found = exact ? [exact] : matching(tasks, local);
-  if (found.length > 1)
-    throw ambiguous(
-      id,
-      found.map((task) => task.id),
-    );
-  if (found[0]) return found[0];
-  // An unreadable task file is the cause, not a wrong id.
-  if (specName)
-    for (const ref of specs.flatMap((spec) => spec.documents))
-      if (ref.taskFormat && tasks.length === 0) project.require(ref);
+/** The tasks numbered from it, or else those under a heading that starts with it. */
+function inGroup(project: ProjectSnapshot, tasks: readonly Task[], id: string): Task[] {
+  const numbered = tasks.filter(({ localId }) => taskKey(localId).startsWith(`${taskKey(id)}.`));
+  if (numbered.length > 0 || !/\d$/.test(id)) return numbered;
+  // `2` is not "Phase 2", as it may be a slip for T002. `phase 2` is.
+  const heading = new RegExp(
+    `^[^\\p{L}\\d]*${taskKey(id)
+      .replace(/[^\p{L}\d.]/gu, "")
+      .replaceAll(".", "\\.")}(?!\\.?\\d)`,
+    "iu",
+  );
+  const isGroup = (title: string): boolean => heading.test(withoutPadding(title).replace(/(?<=\p{L}) (?=\d)/u, ""));
+  return tasks.filter(({ ref, entry }) => project.read(ref)?.trailAt(entry.start).some(isGroup));
+}
+
+function notFound(scopes: readonly Scope[], tasks: readonly Task[], id: string): SpecbriefError {
   const hint =
     tasks.length > 0
       ? `Nearest: ${nearest(
           id,
           tasks.map((task) => task.id),
         ).join(", ")}.`
-      : `${specs.length === 1 ? specs[0]?.name : "The project"} has no tasks.`;
-  throw new SpecbriefError(
+      : `${scopes.length === 1 ? scopes[0]?.name : "The project"} has no tasks.`;
+  return new SpecbriefError(
     "NOT_FOUND",
     `No task is called "${clip(id, 100)}". ${hint} Ids are SPEC#ID; list_tasks shows them.`,
   );
+}
+
+/** One task or one group. What is live hides what is archived. */
+function lookUp(
+  project: ProjectSnapshot,
+  scopes: readonly Scope[],
+  specName: string | undefined,
+  local: string,
+): Task[] {
+  const tasks = scopes.flatMap((scope) => project.tasks(scope));
+  const given = specName ? `${specName}#${local}` : local;
+  const id = local.toLowerCase().replace(/\.$/, "");
+  const exact = tasks.find((task) => task.id === given);
+  if (exact) return [exact];
+  const live = tasks.filter(({ ref }) => !ref.archived);
+  for (const among of [live, tasks]) {
+    const found = withId(among, id);
+    if (found.length > 1)
+      throw ambiguous(
+        given,
+        found.map((task) => task.id),
+      );
+    const isArchive = among === tasks && !specName;
+    const groups = groupBy(found.length > 0 || isArchive ? found : inGroup(project, among, id), ({ list }) => list);
+    if (groups.size > 1)
+      throw ambiguous(
+        given,
+        [...groups.keys()].map(({ name }) => `${name}#${local}`),
+      );
+    for (const group of groups.values()) return group;
+  }
+  // An unreadable task file is the cause, not a wrong id.
+  if (specName && tasks.length === 0)
+    for (const ref of scopes.flatMap((scope) => taskListOf(scope).documents)) project.require(ref);
+  if (specName)
+    warnOf(
+      project,
+      scopes.flatMap((scope) => doubtsAboutTasks(project, scope)),
+    );
+  throw notFound(scopes, tasks, given);
+}
+
+/** From one task to another in the order of the list. A parent counts only if all its subtasks do. */
+function between(project: ProjectSnapshot, first: Task, last: Task): Task[] {
+  const tasks = project.tasks(first.list);
+  const from = tasks.indexOf(first);
+  const to = tasks.findLastIndex((task) => lineage(task).includes(last));
+  if (to < from)
+    throw new SpecbriefError(
+      "INVALID_ARGUMENT",
+      `${last.id} stands before ${first.id}. Give the range in the order of the list.`,
+    );
+  const inside = new Set(tasks.slice(from, to + 1).filter(({ ref }) => ref.archived === first.ref.archived));
+  const isWhole = (task: Task): boolean => inside.has(task) && task.children.every(isWhole);
+  return [...inside].filter((task) => task === first || isWhole(task));
+}
+
+/** `id` is a task, a group, a range `A..B`, or a list of these, all of one spec. */
+export async function findTasks(project: ProjectSnapshot, id: string): Promise<TaskSet> {
+  const { specName, local } = splitTaskId(id);
+  if (local.includes("#"))
+    throw new SpecbriefError("INVALID_ARGUMENT", "task_id names tasks of several specs. Make a call for each spec.");
+  let scopes = specName ? [project.find(specName)] : project.inventory.scopes;
+  if (!specName) await prepareTasks(project, scopes);
+  const named = new Set<Task>();
+  const tasks = local
+    .split(",")
+    .filter((item, index) => index === 0 || item.trim() !== "")
+    .flatMap((item) => {
+      const ends = item.split(/\.{2,3}/, 2).map((end) => {
+        const found = lookUp(project, scopes, specName, end.trim());
+        // The first id decides the spec of the others.
+        scopes = [scopeOf((found[0] as Task).list)];
+        if (withId(found, end.trim().toLowerCase()).length > 0) named.add(found[0] as Task);
+        return found;
+      });
+      const [first = [], last] = ends;
+      return last ? between(project, first[0] as Task, last.at(-1) as Task) : first;
+    });
+  return { tasks: unique(tasks), implied: new Set(tasks.filter((task) => !named.has(task))) };
+}
+
+export async function findTask(project: ProjectSnapshot, id: string): Promise<Task> {
+  return (await findTasks(project, id)).tasks[0] as Task;
 }

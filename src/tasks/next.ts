@@ -1,25 +1,41 @@
 import { type Scope, taskListOf } from "../model/spec.js";
-import { lineage, TASK_ENTRIES, type Task } from "../model/task.js";
+import { isFinishedParent, isOwed, lineage, TASK_ENTRIES, type Task } from "../model/task.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { blockersOf } from "./dependencies.js";
 
-/** Open, and neither optional nor put off, itself or through a parent. */
+/** Still to be done, and neither optional nor put off, itself or through a parent. It may be blocked. */
 export function isRequired(task: Task): boolean {
   if (task.status === "done" || task.passedOver || (task.ref.archived && !task.list.archived)) return false;
-  return lineage(task).every(({ entry }) => !entry.optional && !entry.hold);
+  return lineage(task).every(({ entry }) => isOwed(entry)) && !isFinishedParent(task);
 }
+
+/** Itself, or the parent through which it is blocked. */
+export const blockedThrough = (task: Task): Task | undefined =>
+  lineage(task).find(({ entry }) => entry.hold === "blocked");
+
+/** Required, not blocked, and no mere holder of required subtasks. It may still wait for others. */
+export const isWorkable = (task: Task): boolean => isRequired(task) && !blockedThrough(task) && !hasRequiredBelow(task);
 
 const hasRequiredBelow = (task: Task): boolean =>
   task.children.some((child) => isRequired(child) || hasRequiredBelow(child));
 
-/** The task in progress, else the first that can start. `after` counts as done. */
-export function nextIn(project: ProjectSnapshot, scope: Scope, after?: Task): Task | undefined {
+/** The first task that can start once these are done, looking on from the last of them. */
+export function nextAfter(project: ProjectSnapshot, scope: Scope, done: readonly Task[]): Task | undefined {
   const tasks = project.tasks(scope);
-  const isWorkable = (task: Task): boolean =>
-    isRequired(task) && !hasRequiredBelow(task) && !(after && lineage(task).includes(after));
+  const isGiven = (task: Task): boolean => lineage(task).some((each) => done.includes(each));
+  const isLeft = (task: Task): boolean =>
+    !isGiven(task) && isRequired(task) && (!hasRequiredBelow(task) || task.children.some(isLeft));
   const canStart = (task: Task): boolean =>
-    isWorkable(task) && blockersOf(project, task).open.every((blocker) => blocker === after);
-  if (after) return tasks.slice(tasks.indexOf(after) + 1).find(canStart) ?? tasks.find(canStart);
+    isWorkable(task) &&
+    !isGiven(task) &&
+    !blockersOf(project, task).open.some((blocker) => isLeft(blocker) || (!isRequired(blocker) && !isGiven(blocker)));
+  return tasks.slice(tasks.indexOf(done.at(-1) as Task) + 1).find(canStart) ?? tasks.find(canStart);
+}
+
+/** The task in progress, else the first that can start. */
+export function nextIn(project: ProjectSnapshot, scope: Scope): Task | undefined {
+  const tasks = project.tasks(scope);
+  const canStart = (task: Task): boolean => isWorkable(task) && blockersOf(project, task).open.length === 0;
   const started = tasks.filter(({ status }) => status === "in_progress");
   const underStarted = (task: Task): boolean => lineage(task).some(({ status }) => status === "in_progress");
   const underWay =

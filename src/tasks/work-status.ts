@@ -1,17 +1,24 @@
+import { unique } from "../base/collections.js";
 import { active } from "../layouts/inventory.js";
 import type { NextStep } from "../model/conventions.js";
-import { type Scope, type Spec, specOf } from "../model/spec.js";
-import type { Task } from "../model/task.js";
-import { warnOf } from "../project/doubts.js";
+import type { Doubt } from "../model/documents.js";
+import { type Scope, type Spec, specOf, taskListOf } from "../model/spec.js";
+import { isSettled, stateOf, TASK_ENTRIES, type Task } from "../model/task.js";
+import { doubtsAboutTasks, warnBriefly, warnOf } from "../project/doubts.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { chooseCurrent, namedAmong, type Reason } from "./current.js";
 import { blockersOf } from "./dependencies.js";
-import { isRequired, nextIn, prepareTasks } from "./next.js";
+import { isRequired, isWorkable, nextIn, prepareTasks } from "./next.js";
+import { currentTasks } from "./progress.js";
 
 /** What to do where there is no task to take. */
 export type Step =
   | (NextStep & { readonly spec: Spec })
   | { readonly kind: "unblock"; readonly task: Task; readonly waitsFor: readonly Task[] }
+  /** Task files hold what could not be read, which may be open work. */
+  | { readonly kind: "mend"; readonly paths: readonly string[] }
+  /** The specs describe the system, and plan no work. */
+  | { readonly kind: "no tasks" }
   | { readonly kind: "nothing"; readonly setAside: readonly Task[] };
 
 export interface WorkStatus {
@@ -23,26 +30,44 @@ export interface WorkStatus {
   /** The others with open work. */
   readonly others: readonly Scope[];
   readonly step?: Step;
+  /** Tasks in hand that are passed over because they are blocked. */
+  readonly blocked: readonly Task[];
+  /** Parents whose subtasks are finished, and whose own box is still open. */
+  readonly unticked: readonly Task[];
 }
 
-/** Where work stands in one spec, or in the project. */
+type Found = Omit<WorkStatus, "blocked" | "unticked">;
+
+/** Where work stands in one spec, or in the project. It warns of all that could make that wrong. */
 export async function workStatusOf(project: ProjectSnapshot, only?: Scope): Promise<WorkStatus> {
-  const status = await findWork(project, only);
-  for (const { conventions } of only ? [] : project.inventory.layouts)
-    warnOf(project, conventions.disagreements(status.scope, project.read));
-  return status;
-}
-
-async function findWork(project: ProjectSnapshot, only: Scope | undefined): Promise<WorkStatus> {
   const scopes = only ? [only] : active(project.inventory.scopes);
   if (!only) await prepareTasks(project, scopes);
-  for (const { passedOver, ref, doubts = [] } of scopes.flatMap((scope) => project.taskFiles(scope))) {
+  const doubts = new Map(scopes.map((scope) => [scope, doubtsAboutTasks(project, scope)]));
+  const found = (await openWork(project, scopes, only)) ?? (await withoutTask(project, doubts, only));
+
+  const inHand = found.scope ? [found.scope] : scopes;
+  warnOf(project, (found.scope && doubts.get(found.scope)) ?? []);
+  for (const { conventions } of only ? [] : project.inventory.layouts)
+    warnOf(project, conventions.disagreements(found.scope, project.read));
+  for (const { passedOver, ref } of scopes.flatMap((scope) => project.taskFiles(scope)))
     if (passedOver) project.warn(`${ref.path} is passed over: ${passedOver}.`);
-    warnOf(project, doubts);
-  }
+  warnBriefly(
+    project,
+    [...doubts].flatMap(([scope, own]) => (scope === found.scope ? [] : own)),
+  );
+  const tasks = inHand.flatMap((scope) => currentTasks(project, scope));
+  const blocked = tasks.filter((task) => task.entry.hold === "blocked" && isRequired(task));
+  return { ...found, blocked, unticked: tasks.filter((task) => stateOf(task) === "finished") };
+}
+
+async function openWork(
+  project: ProjectSnapshot,
+  scopes: readonly Scope[],
+  only: Scope | undefined,
+): Promise<Found | undefined> {
   const open = scopes.filter((scope) => nextIn(project, scope));
   const [first] = open;
-  if (!first) return withoutTask(project, scopes, only);
+  if (!first) return undefined;
   const { scope, why } =
     open.length > 1
       ? await chooseCurrent(project, open)
@@ -50,26 +75,42 @@ async function findWork(project: ProjectSnapshot, only: Scope | undefined): Prom
   return { scope, task: nextIn(project, scope), why, others: open.filter((each) => each !== scope) };
 }
 
-function stepFor(project: ProjectSnapshot, scope: Scope): Step | undefined {
-  const task = project.tasks(scope).find(isRequired);
+function stepFor(project: ProjectSnapshot, scope: Scope, doubts: readonly Doubt[]): Step | undefined {
+  const required = project.tasks(scope).filter(isRequired);
+  const task = required.find(({ entry }) => entry.hold === "blocked") ?? required.find(isWorkable) ?? required[0];
   if (task) return { kind: "unblock", task, waitsFor: blockersOf(project, task).open };
   const spec = specOf(scope);
   if (!spec || spec.finished || spec.archived || spec.kind === "subsystem" || spec.kind === "contract")
     return undefined;
   const step = spec.layout.conventions.nextStep(spec, project.taskFiles(spec));
-  return step && { ...step, spec };
+  // Tasks that could not be read are not yet to be written.
+  const isUnread = step?.kind === "write" && unreadPaths(project, spec, doubts).length > 0;
+  return step && !isUnread ? { ...step, spec } : undefined;
+}
+
+function unreadPaths(project: ProjectSnapshot, scope: Scope, doubts: readonly Doubt[]): string[] {
+  const unreadable = taskListOf(scope).documents.filter((ref) => project.extract(ref, TASK_ENTRIES) === undefined);
+  return [...doubts, ...unreadable].map(({ path }) => path);
 }
 
 async function withoutTask(
   project: ProjectSnapshot,
-  scopes: readonly Scope[],
+  doubts: ReadonlyMap<Scope, Doubt[]>,
   only: Scope | undefined,
-): Promise<WorkStatus> {
-  const waiting = scopes.filter((scope) => stepFor(project, scope));
+): Promise<Found> {
+  const scopes = [...doubts.keys()];
+  const stepOf = (scope: Scope): Step | undefined => stepFor(project, scope, doubts.get(scope) ?? []);
+  const waiting = scopes.filter(stepOf);
   const scope = (waiting.length > 1 ? (await namedAmong(project, waiting))?.scope : undefined) ?? waiting[0];
-  if (scope) return { scope, others: [], step: stepFor(project, scope) };
+  if (scope) return { scope, others: [], step: stepOf(scope) };
+
+  const paths = unique([...doubts].flatMap(([each, own]) => unreadPaths(project, each, own)));
+  const { scopes: all } = project.inventory;
+  const isUnplanned = !only && all.length > 0 && all.every((each) => taskListOf(each).documents.length === 0);
   const setAside = scopes.flatMap((each) =>
-    project.tasks(each).filter(({ status, ref, passedOver }) => status !== "done" && !ref.archived && !passedOver),
+    project.tasks(each).filter((task) => !isSettled(task) && !task.ref.archived && !task.passedOver),
   );
-  return { scope: only, others: [], step: { kind: "nothing", setAside } };
+  const step: Step =
+    paths.length > 0 ? { kind: "mend", paths } : isUnplanned ? { kind: "no tasks" } : { kind: "nothing", setAside };
+  return { scope: only, others: [], step };
 }

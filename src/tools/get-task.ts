@@ -6,9 +6,9 @@ import { BRIEF_TOKENS, excessOf, passagesOf, selectBrief } from "../features/bri
 import { fullDetailsOf, taskSummaryOf } from "../features/read/task-rows.js";
 import { scopeOf } from "../model/spec.js";
 import { plainPassage } from "../reply/passage.js";
-import { describeWork } from "../reply/work-lines.js";
-import { findTask, splitTaskId } from "../tasks/find.js";
-import { workStatusOf } from "../tasks/work-status.js";
+import { describeWork, passedOverLines } from "../reply/work-lines.js";
+import { findTasks, splitTaskId } from "../tasks/find.js";
+import { type WorkStatus, workStatusOf } from "../tasks/work-status.js";
 import {
   fullDetails,
   maxTokens,
@@ -69,14 +69,17 @@ export const getTask = defineTool({
     const project = await call.project(specName);
     const only = specName === undefined ? undefined : project.focusOn(project.find(specName));
     const position = local.toLowerCase() === "next" ? await workStatusOf(project, only) : undefined;
-    const task = position ? position.task : await findTask(project, args.task_id);
-    if (!task) return { brief: describeWork(position ?? { others: [] }) };
+    const task = position ? position.task : (await findTasks(project, args.task_id)).tasks[0];
+    if (!task) return { brief: describeWork(position as WorkStatus) };
     project.focusOn(scopeOf(task.list));
 
     const request = await gatherBrief(project, task, args.full_details ?? false);
     const budget = call.budget(args.maxTokens, BRIEF_TOKENS, "brief", excessOf(request));
     const { history } = request;
-    const choice = position?.why ? budget.offer(describeWork(position, 0), budget.total * 0.7) : undefined;
+    const choice =
+      position && (position.why || passedOverLines(position).length > 0)
+        ? budget.offer(describeWork(position, 0), budget.total * 0.7)
+        : undefined;
     const times = request.full ? budget.offer(`Created ${history.created}, updated ${history.updated}`) : undefined;
     const brief = selectBrief(project, request, budget);
     call.serve(passagesOf(brief));

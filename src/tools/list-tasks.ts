@@ -2,6 +2,7 @@ import * as z from "zod";
 import { present } from "../base/collections.js";
 import { renderRows, rowsThatFit } from "../features/read/render-tasks.js";
 import { selectTasks, taskRowsOf } from "../features/read/task-list.js";
+import { STATUSES } from "../model/task.js";
 import { Pager } from "../reply/cursor.js";
 import { describeTotals } from "../reply/task-lines.js";
 import { describeWork } from "../reply/work-lines.js";
@@ -13,7 +14,7 @@ import {
   limitUpTo,
   onlySpec,
   projectPath,
-  status,
+  statusAmong,
   taskDetails,
   taskSummary,
   totals,
@@ -30,7 +31,7 @@ export const listTasks = defineTool({
   effects: READS,
   input: z.object({
     spec: onlySpec,
-    status: status.optional().meta({ help: "only tasks with this status" }),
+    status: statusAmong(STATUSES).optional().meta({ help: "only tasks with this status" }),
     branch: z.string().optional().meta({ help: "only the tasks of this git branch" }),
     archived,
     limit: limitUpTo(500),

@@ -1,87 +1,80 @@
 import * as z from "zod";
-import { present } from "../base/collections.js";
-import { causeOf, SpecbriefError } from "../base/errors.js";
-import { listSome } from "../base/text.js";
+import { SpecbriefError } from "../base/errors.js";
+import { changesFor, checkReach, gatherUpdate, renderUpdate } from "../features/update/update.js";
 import { scopeOf } from "../model/spec.js";
-import { STATUSES } from "../model/task.js";
-import { describeTotals } from "../reply/task-lines.js";
-import { describeWork } from "../reply/work-lines.js";
-import { setStatus } from "../tasks/edit.js";
-import { findTask, splitTaskId } from "../tasks/find.js";
-import { isRequired } from "../tasks/next.js";
-import { progressOf } from "../tasks/progress.js";
-import { workStatusOf } from "../tasks/work-status.js";
-import { projectPath, status, TASK_ID_HELP, totals } from "./shared/schemas.js";
+import { STATES, STATUSES, type Task } from "../model/task.js";
+import { changeTasks } from "../tasks/edit.js";
+import { findTasks, splitTaskId } from "../tasks/find.js";
+import { projectPath, statusAmong, TASK_ID_HELP, totals } from "./shared/schemas.js";
 import { defineTool } from "./wrapper/tool.js";
+
+const MAX_NOTE = 2_000;
+
+const updatedTask = z.object({
+  id: z.string(),
+  title: z.string(),
+  status: z.enum(STATUSES),
+  previous: z.enum(STATUSES),
+  state: z.enum(STATES).optional(),
+  file: z.string(),
+  line: z.number(),
+});
 
 export const updateTask = defineTool({
   name: "update_task",
-  description: "Set a task's status. Changes only its mark, and names the next task.",
-  effects: { changes: "project", destructive: false, idempotent: true },
+  description: "Set the status of a task or several, or leave a note on it. Names the next task.",
+  // A note is added each time.
+  effects: { changes: "project", destructive: false, idempotent: false },
   input: z.object({
     task_id: z.string().meta({ help: TASK_ID_HELP }),
-    status: status.meta({ help: "the new status" }),
+    status: statusAmong([...STATUSES, "blocked", "skipped"])
+      .optional()
+      .meta({ help: "the new status" }),
+    note: z.string().max(MAX_NOTE).optional().meta({
+      description: "What later tasks should know, or why it is blocked or skipped",
+      help: "a note to write under the task; with blocked or skipped, the reason",
+    }),
     projectPath,
   }),
-  result: z.object({
-    id: z.string(),
-    status: z.enum(STATUSES),
-    previous: z.enum(STATUSES),
-    file: z.string(),
-    line: z.number(),
+  // The fields at the top are those of the first task.
+  result: updatedTask.extend({
+    tasks: z.array(updatedTask).readonly(),
+    changed: z.boolean(),
+    noted: z.boolean(),
+    /** Tasks of a range or group that were finished or set aside, and stay so. */
+    leftAlone: z.array(z.string()).readonly(),
     /** Of its spec. */
     totals: totals.optional(),
     /** Its subtasks that are still open, where it is now done. */
-    openSubtasks: z.array(z.string()),
+    openSubtasks: z.array(z.string()).readonly(),
     next: z.string().optional(),
     position: z.string(),
   }),
   commands: [
     {
       name: "update",
-      description: "Set a task's status",
-      positions: ["<task_id>", "<status>"],
-      examples: ["update 'auth#2.1' done"],
+      description: "Set a task's status, or leave a note on it",
+      positions: ["<task_id>", "[status]"],
+      examples: ["update 'auth#2.1..2.4' done", "update 'auth#3' blocked --note 'No test account yet'"],
     },
   ],
-  async run(args, call) {
-    const { specName, local } = splitTaskId(args.task_id);
-    if (local.toLowerCase() === "next") {
+  async run({ task_id: id, status: word, note }, call) {
+    const { specName, local } = splitTaskId(id);
+    if (local.toLowerCase() === "next")
       throw new SpecbriefError(
         "INVALID_ARGUMENT",
         "task_id must name the task itself, as `next` can move. get_task gives its id.",
       );
-    }
-    const before = await call.project(specName);
-    const task = await findTask(before, args.task_id);
-    before.focusOn(scopeOf(task.list));
+    if (word === undefined && note === undefined)
+      throw new SpecbriefError("INVALID_ARGUMENT", "status is required, unless there is a note.");
+    const change = word === "blocked" || word === "skipped" ? { hold: word, note } : { status: word, note };
+    const project = await call.project(specName);
+    const found = await findTasks(project, id);
+    checkReach(found, specName);
+    project.focusOn(scopeOf((found.tasks[0] as Task).list));
     await call.stopIfCancelled();
-    const previous = await setStatus(before.workspace, task, before.tasks(task.list), args.status);
-
-    const written = { id: task.id, status: args.status, previous, file: task.ref.path, line: task.entry.start };
-    try {
-      const project = await call.project();
-      const spec = project.focusOn(project.find(task.list.name));
-      const own = await workStatusOf(project, spec);
-      const position = own.task ? own : await workStatusOf(project);
-      const children = project.tasks(spec).find(({ id }) => id === task.id)?.children ?? [];
-      const openSubtasks = args.status === "done" ? children.filter(isRequired).map(({ id }) => id) : [];
-      return {
-        ...written,
-        totals: progressOf(project, spec),
-        openSubtasks,
-        next: position.task?.id,
-        position: describeWork(position),
-      };
-    } catch (error) {
-      // The mark is written, so this is no failure of the update.
-      return { ...written, openSubtasks: [], position: `What is next could not be found: ${causeOf(error)}` };
-    }
+    const previous = await changeTasks(project, changesFor(found, change));
+    return gatherUpdate(() => call.project(), found, previous, change);
   },
-  render: ({ id, status: now, previous, file, line, totals: counts, openSubtasks, position }) =>
-    present([
-      `${id} ${previous === now ? "was already" : "is now"} ${now} (${file}:${line}).${counts ? ` ${describeTotals(counts)}.` : ""}`,
-      openSubtasks.length > 0 && `Its subtasks ${listSome(openSubtasks, 5)} are still open.`,
-      position,
-    ]).join("\n"),
+  render: renderUpdate,
 });

@@ -2,7 +2,7 @@
 
 import { expect, test, vi } from "vitest";
 import { DEFAULT_CONVENTIONS } from "../../src/layouts/default-conventions.js";
-import { CHECKLIST } from "../../src/layouts/formats/checklist.js";
+import { CHECKLIST } from "../../src/layouts/formats/checklist/index.js";
 import { PLAN } from "../../src/layouts/formats/plan.js";
 import { chunkDocument } from "../../src/markdown/chunker.js";
 import { MarkdownDocument } from "../../src/markdown/document.js";

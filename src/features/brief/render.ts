@@ -2,6 +2,7 @@ import { present } from "../../base/collections.js";
 import { clip, listSome } from "../../base/text.js";
 import type { Task, TaskDetails } from "../../model/task.js";
 import { type Passage, renderPassages } from "../../reply/passage.js";
+import { withState } from "../../reply/work-lines.js";
 import type { TaskHistory } from "../../tasks/history.js";
 import { baseName, folderOf } from "../../workspace/paths.js";
 import type { Brief } from "./select.js";
@@ -20,7 +21,7 @@ export function dependencyLines({ blockedBy, unknownDependencies }: Surroundings
   return present([
     blockedBy.length > 0 &&
       `Waits for unfinished: ${listSome(
-        blockedBy.map(({ id, entry }) => `${id} ${clip(entry.title, 50)}`),
+        blockedBy.map((task) => `${withState(task)} ${clip(task.entry.title, 50)}`),
         4,
         "; ",
       )}`,

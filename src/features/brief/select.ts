@@ -4,7 +4,6 @@ import { clip, listSome } from "../../base/text.js";
 import { estimateTokens } from "../../base/tokens.js";
 import { pathsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
-import { resolveCitations } from "../../model/citations.js";
 import type { Excerpt } from "../../model/documents.js";
 import { placeOf, type Requirement, requirementsIn } from "../../model/requirements.js";
 import { scopeOf } from "../../model/spec.js";
@@ -15,7 +14,14 @@ import { costOf, fit } from "../../reply/fit.js";
 import { type Passage, partialQuote, quote, renderPassage } from "../../reply/passage.js";
 import { statusOf, taskLine } from "../../reply/task-lines.js";
 import { topicOf } from "../../search/relevance.js";
-import { type Cited, citedBy, detailsOf, requirementsOf, type SpecRequirements } from "../../tasks/citations.js";
+import {
+  type Cited,
+  citedBy,
+  detailsOf,
+  namedBy,
+  requirementsOf,
+  type SpecRequirements,
+} from "../../tasks/citations.js";
 import { bestFirst, distinctLeaves, inferCriteria, quoteCriteria, scoreCriteria } from "./criteria.js";
 import { chooseDesign, type DesignSource } from "./design.js";
 import type { BriefRequest } from "./gather.js";
@@ -216,7 +222,7 @@ class BriefSelector {
   private criteria({ found, from }: Cited): { groups: CriteriaGroup[]; shown: Requirement[] } {
     const { budget, request, requirements } = this;
     const { index, inherited } = requirements;
-    const mentioned = distinctLeaves(resolveCitations(index, request.details.mentions ?? []).found);
+    const mentioned = distinctLeaves(namedBy(this.project, request.task, requirements));
     const leaves = distinctLeaves([...mentioned, ...found]);
     const mustRank = (): Map<string, number> => scoreCriteria(index, this.subject.topic);
     const origin =

@@ -5,7 +5,7 @@ import { guidesFor, isPlaceholder } from "../../project/guides.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { termsOf } from "../../search/relevance.js";
 import { blockersOf } from "../../tasks/dependencies.js";
-import { isRequired, nextIn } from "../../tasks/next.js";
+import { isWorkable, nextAfter } from "../../tasks/next.js";
 import { baseName, withoutExtension } from "../../workspace/paths.js";
 
 /** Open tasks that can be done at the same time: marked so, and not waiting for each other. */
@@ -16,7 +16,7 @@ export function parallelTo(project: ProjectSnapshot, task: Task): Task[] {
   return project.tasks(task.list).filter((other) => {
     const isPeer =
       other !== task && other.entry.parallel === parallel && task.list.layout.conventions.runsBeside(task, other);
-    return isPeer && isRequired(other) && !awaited.includes(other) && blockersOf(project, other).open.length === 0;
+    return isPeer && isWorkable(other) && !awaited.includes(other) && blockersOf(project, other).open.length === 0;
   });
 }
 
@@ -48,6 +48,6 @@ export function surroundingsOf(project: ProjectSnapshot, task: Task): Surroundin
     blockedBy: open,
     unknownDependencies: unknown,
     parallel: parallelTo(project, task),
-    after: nextIn(project, task.list, task),
+    after: nextAfter(project, task.list, [task]),
   };
 }

@@ -5,8 +5,9 @@ import type { SourceTree } from "../../code/source-tree.js";
 import type { CommitChanges } from "../../git/output.js";
 import { leavesOf, placeOf, type Requirement } from "../../model/requirements.js";
 import type { Scope } from "../../model/spec.js";
+import { anyWord } from "../../model/words.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { citedBy, requirementsOf } from "../../tasks/citations.js";
+import { citedBy, namedBy, requirementsOf } from "../../tasks/citations.js";
 import { folderOf, foldersAbove } from "../../workspace/paths.js";
 import type { Observation } from "./finding.js";
 
@@ -82,6 +83,19 @@ export interface RequirementCoverage {
   readonly uncited: Requirement[];
 }
 
+const NOT_TO_BUILD = anyWord("notToBuild", "deferred", "cancelled");
+const SET_ASIDE = new RegExp(
+  String.raw`[(（[【][^()[\]]{0,30}${NOT_TO_BUILD}|(?:^[^\p{L}]*|[—–] ?| - )${NOT_TO_BUILD}(?: (?:${anyWord("requirement")}|work|items|stories|enhancements|features))?\W*(?:$|[:：(])`,
+  "iu",
+);
+
+/** Not struck through, out of scope or put off, and not the defect that a bugfix describes. */
+function isToBeBuilt({ document, start }: Requirement): boolean {
+  const line = document.line(start).slice(0, 400);
+  const tags = line.match(/[([][^()[\]]{1,30}[)\]]\W*$|^.{0,30}[([][^()[\]]{1,30}[)\]]/g) ?? [];
+  return !/^\W*(?:\d+\. )?~~/.test(line) && ![...document.trailAt(start), ...tags].some((text) => SET_ASIDE.test(text));
+}
+
 /** Undefined for a spec whose tasks cite nothing. */
 export function requirementCoverage(project: ProjectSnapshot, spec: Scope): RequirementCoverage | undefined {
   const tasks = project.tasks(spec);
@@ -89,11 +103,15 @@ export function requirementCoverage(project: ProjectSnapshot, spec: Scope): Requ
   const requirements = requirementsOf(project, spec);
   const found = tasks.flatMap((task) => citedBy(project, task, requirements).found);
   if (found.length === 0) return undefined;
-  const cited = new Set(found.flatMap(leavesOf).map(placeOf));
+  const named = tasks.flatMap((task) => namedBy(project, task, requirements));
+  const cited = new Set([...found, ...named].flatMap(leavesOf).map(placeOf));
   // Tasks that cite stories are not expected to cite each FR too, nor the other way round.
   const familyOf = (each: Requirement): string =>
     (each.parent ?? each).kind === "quality" ? "quality" : each.id.replace(/-?\d.*/, "");
-  const families = groupBy(requirements.index.criteria, familyOf);
+  const families = groupBy(
+    requirements.index.criteria.filter((each) => cited.has(placeOf(each)) || isToBeBuilt(each)),
+    familyOf,
+  );
   const owed = requirements.inherited?.excerpts.at(-1);
   const criteria = requirements.inherited
     ? requirements.index.criteria.filter(

@@ -1,5 +1,5 @@
 import { getOrAdd, unique } from "../../base/collections.js";
-import { clip, count, listSome } from "../../base/text.js";
+import { clip, count, listSome, shortHash } from "../../base/text.js";
 import { Governance, projectGovernance } from "../../code/governance.js";
 import { routingState } from "../../code/routing.js";
 import { isCode, isLockFile, isTest } from "../../code/source-files.js";
@@ -7,6 +7,7 @@ import { SourceTree } from "../../code/source-tree.js";
 import type { CommitChanges } from "../../git/output.js";
 import { withoutGit } from "../../git/process.js";
 import type { Git } from "../../git/repository.js";
+import { active } from "../../layouts/inventory.js";
 import { type Scope, type Spec, specOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { detailsOf } from "../../tasks/citations.js";
@@ -121,33 +122,49 @@ export async function staleSpecs(
   return found.sort((a, b) => (b.files?.length ?? 0) - (a.files?.length ?? 0));
 }
 
-async function committedStaleness(project: ProjectSnapshot, git: Git, spec: Spec): Promise<Staleness | undefined> {
+/** The code that changed after a spec and that it lays claim to. Other specs can only take some of that away. */
+async function claimedChanges(project: ProjectSnapshot, git: Git, spec: Spec): Promise<SourceTree | undefined> {
   const commits = await git.changes(USUAL_SINCE);
   const changed = commitsAfter(project, spec, commits).flatMap(pathsOf).filter(mayDrift);
   if (changed.length === 0) return undefined;
   const files = await git.committedFiles();
   if (!files.some((path) => isWithin(spec.path, path))) return undefined;
   const tree = new SourceTree([...files, ...changed]);
-  // The other specs can only take files away from this one, so they are read only if it claims any.
   const alone = stalenessOf(project, spec, commits, answerable(await Governance.among(project, tree, [spec])));
-  if (alone.files.length === 0) return undefined;
-  const whole = await project.widen();
-  const same = whole.inventory.specs.find(({ name }) => name === spec.name);
-  return same && stalenessOf(whole, same, commits, answerable(await projectGovernance(whole, tree)));
+  return alone.files.length > 0 ? tree : undefined;
 }
 
-/** Warns where committed code has moved on from a spec. The answer is kept for as long as HEAD and the spec stay. */
+/** A text that differs whenever what these specs govern may. */
+function versionOf(project: ProjectSnapshot, specs: readonly Spec[]): string {
+  const documents = specs
+    .flatMap((spec) => spec.documents)
+    .map((ref) => `${ref.path} ${ref.role} ${project.hashOf(ref)}`);
+  return shortHash(documents.join(), JSON.stringify(project.inventory.config.covers), routingState(project));
+}
+
+/** Each step is kept for as long as HEAD and all that it read stay the same. */
+async function committedStaleness(project: ProjectSnapshot, git: Git, spec: Spec): Promise<Staleness | undefined> {
+  const tree = await git.remember(`claimed ${spec.path}`, versionOf(project, [spec]), () =>
+    claimedChanges(project, git, spec),
+  );
+  if (!tree) return undefined;
+  const whole = await project.widen();
+  const { specs } = whole.inventory;
+  const same = specs.find(({ name }) => name === spec.name);
+  return git.remember(`stale ${spec.path}`, versionOf(whole, active(specs)), async () => {
+    return (
+      same && stalenessOf(whole, same, await git.changes(USUAL_SINCE), answerable(await projectGovernance(whole, tree)))
+    );
+  });
+}
+
+/** Warns where committed code has moved on from a spec. */
 export async function warnIfStale(project: ProjectSnapshot, scope: Scope): Promise<void> {
   const spec = specOf(scope);
   const { git, inventory } = project;
   if (!git || !spec || spec.archived || !isOn(inventory.config, "stale-spec")) return;
-  const version = [
-    ...spec.documents.map((ref) => project.hashOf(ref)),
-    JSON.stringify(inventory.config.covers),
-    routingState(project),
-  ].join();
   try {
-    const stale = await git.remember(`stale ${spec.path}`, version, () => committedStaleness(project, git, spec));
+    const stale = await committedStaleness(project, git, spec);
     if (!stale?.files.length) return;
     const commits = `${count(stale.commits.length, "commit")}, latest ${stale.commits[0]?.hash.slice(0, 7)}`;
     project.warn(

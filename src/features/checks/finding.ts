@@ -14,6 +14,7 @@ export const RULES = {
   "uncovered-code": ["coverage", "note"],
   "uncovered-requirement": ["coverage", "warning"],
   "broken-citation": ["lint", "error"],
+  "unread-content": ["lint", "warning"],
   "duplicate-id": ["lint", "warning"],
   "invalid-front-matter": ["lint", "warning"],
   "needs-clarification": ["lint", "warning"],

@@ -1,9 +1,11 @@
 import { groupBy, present, unique } from "../../base/collections.js";
 import { clip, count, listSome } from "../../base/text.js";
 import { isIdCitation } from "../../model/citations.js";
-import { type DocumentRef, withRole } from "../../model/documents.js";
+import { type DocumentRef, fills, withRole } from "../../model/documents.js";
+import { numberingDoubt } from "../../model/doubts.js";
 import { idKey, requirementsIn } from "../../model/requirements.js";
 import { type Scope, specOf } from "../../model/spec.js";
+import { doubtsIn } from "../../project/doubts.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { citedBy, requirementsOf } from "../../tasks/citations.js";
 import type { Observation } from "./finding.js";
@@ -107,4 +109,21 @@ export function documentFindings(project: ProjectSnapshot, ref: DocumentRef, spe
       fix: "Settle each, and write the answer in its place.",
     },
   ]);
+}
+
+/** What was not understood in a document, and so is missing from answers or may make them wrong. */
+export function unreadContent(project: ProjectSnapshot, ref: DocumentRef): Observation[] {
+  const scope = project.inventory.owners.get(ref);
+  const requirements = (fills(ref, "requirements") && project.read(ref)?.derive(requirementsIn)) || [];
+  const ofLayout = (scope && ref.taskFormat && project.taskFiles(scope).find((file) => file.ref === ref)?.doubts) || [];
+  return [...doubtsIn(project, [ref]), ...ofLayout, ...requirements.flatMap(numberingDoubt)].map(
+    ({ path, line, message, fix }) => ({
+      rule: "unread-content",
+      spec: scope && specOf(scope)?.name,
+      file: path,
+      line,
+      message: message.charAt(0).toUpperCase() + message.slice(1),
+      fix,
+    }),
+  );
 }

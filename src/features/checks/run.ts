@@ -11,7 +11,7 @@ import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { uncoveredCode, uncoveredRequirements } from "./coverage.js";
 import { commitsSince, pathInGit, staleSpecs } from "./drift.js";
 import { type Check, type Finding, isOn, type Observation, RULES, toFindings } from "./finding.js";
-import { brokenCitations, documentFindings, duplicateIds } from "./lint.js";
+import { brokenCitations, documentFindings, duplicateIds, unreadContent } from "./lint.js";
 import { FormerPaths, missingPaths, plannedPaths } from "./missing-paths.js";
 import { documentSizes, specSize, steeringSize } from "./sizes.js";
 import { subsystemFindings } from "./subsystem.js";
@@ -92,6 +92,7 @@ class CheckRun {
       [brokenCitations, duplicateIds, subsystemFindings, specSize].flatMap((rule) => rule(project, spec)),
     );
     await this.each(refs, (ref) => documentFindings(project, ref, project.inventory.owners.get(ref)));
+    await this.each(refs, (ref) => unreadContent(project, ref));
     this.observations.push(documentSizes(project, refs), only ? [] : steeringSize(project));
   }
 

@@ -3,6 +3,7 @@ import { clip, compareText, sortNaturally } from "../../base/text.js";
 import { DIGEST, type Digest } from "../../model/digest.js";
 import { type DocumentRef, withRole } from "../../model/documents.js";
 import type { Spec } from "../../model/spec.js";
+import { isSettled } from "../../model/task.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { specSummary } from "../../project/summaries.js";
 import { prepareTasks } from "../../tasks/next.js";
@@ -16,7 +17,7 @@ export interface PastWork {
 
 export function isFinished(project: ProjectSnapshot, spec: Spec): boolean {
   const tasks = project.tasks(spec);
-  const isDone = tasks.length > 0 && tasks.every(({ status, entry }) => status === "done" || entry.optional);
+  const isDone = tasks.length > 0 && tasks.every((task) => isSettled(task) || task.entry.optional);
   return spec.archived === true || (spec.finished ?? isDone);
 }
 

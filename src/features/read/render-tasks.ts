@@ -19,6 +19,7 @@ function shortTitle(title: string): string {
 function renderRow(row: TaskRow, usual: TaskRow | undefined, showsLine: boolean): string {
   const notes = present([
     ...(row.flags ?? []).filter((flag) => !row.title.toLowerCase().endsWith(`(${flag})`)),
+    row.reason && clip(row.reason, 60),
     day(row.created_at) !== day(usual?.created_at ?? "") && `created ${day(row.created_at)}`,
     day(row.updated_at) !== day(usual?.updated_at ?? row.created_at) && `updated ${day(row.updated_at)}`,
   ]);

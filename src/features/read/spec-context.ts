@@ -2,6 +2,7 @@ import { compact, listSome } from "../../base/text.js";
 import { CORE_ROLES, type CoreRole, withRole } from "../../model/documents.js";
 import { inheritedBy, type Scope } from "../../model/spec.js";
 import { DOCUMENT_SUMMARY } from "../../model/summary.js";
+import { doubtsIn, warnOf } from "../../project/doubts.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { QuotedPart } from "../../reply/assemble.js";
 import type { Budget } from "../../reply/budget.js";
@@ -44,6 +45,7 @@ export interface SpecContext {
 
 export async function gatherSpecContext(project: ProjectSnapshot, scope: Scope): Promise<SpecContext> {
   await warnIfStale(project, scope);
+  warnOf(project, doubtsIn(project, withRole(scope.documents, ...CORE_ROLES)));
   const parts = partsOf(project, scope);
   const quoted = new Set(parts.map(({ excerpt }) => excerpt.document.path));
   const holds = (role: CoreRole): boolean =>

@@ -3,6 +3,7 @@ import type { DocumentRef, Excerpt } from "../../model/documents.js";
 import { indexRequirements, leavesOf, placeOf, type Requirement } from "../../model/requirements.js";
 import { inheritedBy, type Scope } from "../../model/spec.js";
 import type { Task } from "../../model/task.js";
+import { doubtsIn, warnOf } from "../../project/doubts.js";
 import { ambiguous, matchDocuments, matchScopes } from "../../project/names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { wholeDocument } from "../../reply/fit.js";
@@ -92,6 +93,8 @@ export async function gatherReading(
   const target = targetNamed(project, given);
   const { scope, name, excerpts: whole } = target;
   if (scope) await warnIfStale(project, scope);
+  const refs = present(whole.map(({ document }) => project.inventory.documentsByPath.get(document.path)));
+  warnOf(project, doubtsIn(project, refs));
   if (section === undefined) return { ...target, citing: undefined };
   const index =
     scope?.name === name

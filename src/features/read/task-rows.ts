@@ -1,6 +1,6 @@
 import { present, unique } from "../../base/collections.js";
 import { clip } from "../../base/text.js";
-import type { Status, Task, TaskDetails } from "../../model/task.js";
+import { type STATES, type Status, stateOf, type Task, type TaskDetails } from "../../model/task.js";
 import { flagsOf } from "../../reply/task-lines.js";
 import type { TaskHistory } from "../../tasks/history.js";
 
@@ -16,6 +16,8 @@ export interface TaskSummary {
   file: string;
   line: number;
   flags?: string[] | undefined;
+  state?: (typeof STATES)[number] | undefined;
+  reason?: string | undefined;
 }
 
 export interface FullDetails {
@@ -40,6 +42,8 @@ export function taskSummaryOf(task: Task, { created, updated }: TaskHistory): Ta
     file: ref.path,
     line: entry.start,
     flags: flags.length > 0 ? flags : undefined,
+    state: stateOf(task),
+    reason: entry.reason,
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Layout } from "../../model/layout.js";
 import { joinPath } from "../../workspace/paths.js";
+import { SPEC_WORKFLOW_CHECKLIST } from "../formats/checklist/index.js";
 import { folderSpecs, placeInFolder, slugOf, THREE_FILES, templatesIn } from "../spec-folders.js";
 import { steeringIn } from "../steering.js";
 
@@ -11,8 +12,12 @@ export const specWorkflow: Layout = {
   detect: (base) => base.folder(HOME) !== undefined,
   scan(base) {
     const inside = (path: string): ReturnType<typeof base.folder> => base.folder(`${HOME}/${path}`);
-    const active = folderSpecs(inside("specs"), { names: THREE_FILES });
-    const archived = folderSpecs(inside("archive/specs"), { names: THREE_FILES, archived: true });
+    const active = folderSpecs(inside("specs"), { names: THREE_FILES, taskFormat: SPEC_WORKFLOW_CHECKLIST });
+    const archived = folderSpecs(inside("archive/specs"), {
+      names: THREE_FILES,
+      taskFormat: SPEC_WORKFLOW_CHECKLIST,
+      archived: true,
+    });
     return {
       specs: [...active.specs, ...archived.specs],
       loose: [...active.loose, ...archived.loose],

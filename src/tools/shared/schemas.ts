@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { STATUSES } from "../../model/task.js";
+import { STATES, STATUSES } from "../../model/task.js";
 
 const STATUS_ALIASES: Record<string, string> = {
   todo: "pending",
@@ -10,7 +10,8 @@ const STATUS_ALIASES: Record<string, string> = {
   inprogress: "in_progress",
 };
 
-export const TASK_ID_HELP = "SPEC#ID, or a bare id that is unique";
+export const TASK_ID_HELP =
+  "SPEC#ID or a bare id that is unique; a list (auth#2.1,2.3), a range (auth#2.1..2.4) or a group (auth#2)";
 
 export const projectPath = z.string().optional().meta({ help: "the project, where it is not the server's own" });
 export const maxTokens = z.number().int().min(50).optional().meta({ help: "the ceiling for the reply, 50 or more" });
@@ -30,10 +31,12 @@ export function limitUpTo(most: number): z.ZodOptional<z.ZodNumber> {
   return z.number().int().min(1).max(most).optional().meta({ help: "the most items to give" });
 }
 
-export const status = z.preprocess((value) => {
-  const word = String(value).toLowerCase().replace(/[- ]/g, "_");
-  return typeof value !== "string" ? value : Object.hasOwn(STATUS_ALIASES, word) ? STATUS_ALIASES[word] : word;
-}, z.enum(STATUSES));
+export function statusAmong<const T extends string>(words: readonly T[]): z.ZodType<T> {
+  return z.preprocess((value) => {
+    const word = String(value).toLowerCase().replace(/[- ]/g, "_");
+    return typeof value !== "string" ? value : Object.hasOwn(STATUS_ALIASES, word) ? STATUS_ALIASES[word] : word;
+  }, z.enum(words));
+}
 
 export const passage = z.object({
   path: z.string(),
@@ -58,6 +61,9 @@ export const taskSummary = z.object({
   line: z.number(),
   /** Such as `optional`, `deferred`, `archived`, or the file's own mark. */
   flags: z.array(z.string()).optional(),
+  /** What `status`, which follows the mark, does not say. */
+  state: z.enum(STATES).optional(),
+  reason: z.string().optional(),
 });
 
 export const taskDetails = z.object({

@@ -1,0 +1,150 @@
+import { present } from "../../base/collections.js";
+import { causeOf, SpecbriefError } from "../../base/errors.js";
+import { clip, listSome } from "../../base/text.js";
+import {
+  lineage,
+  type STATES,
+  type Status,
+  stateOf,
+  type Task,
+  type TaskChange,
+  type TaskEntry,
+} from "../../model/task.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { describeTotals } from "../../reply/task-lines.js";
+import { describeWork, passedOverLines } from "../../reply/work-lines.js";
+import type { TaskSet } from "../../tasks/find.js";
+import { isRequired } from "../../tasks/next.js";
+import { progressOf, type Totals } from "../../tasks/progress.js";
+import { workStatusOf } from "../../tasks/work-status.js";
+
+export interface UpdatedTask {
+  readonly id: string;
+  readonly title: string;
+  readonly status: Status;
+  readonly previous: Status;
+  readonly state?: (typeof STATES)[number] | undefined;
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface Update extends UpdatedTask {
+  readonly tasks: readonly UpdatedTask[];
+  /** Whether any of them is now other than it was. */
+  readonly changed: boolean;
+  readonly noted: boolean;
+  readonly leftAlone: readonly string[];
+  readonly totals?: Totals | undefined;
+  readonly openSubtasks: readonly string[];
+  readonly next?: string | undefined;
+  readonly position: string;
+}
+
+/** What each task is to get. Work that was set aside is not done merely by lying in a range, and a note is written once. */
+export function changesFor({ tasks, implied }: TaskSet, change: TaskChange): Map<Task, TaskChange> {
+  const isWorked = change.status === "done" || change.status === "in_progress";
+  const isAside = (task: Task): boolean =>
+    lineage(task).some(({ entry }) => entry.hold !== undefined && entry.hold !== "blocked");
+  const isLeft = (task: Task): boolean =>
+    task.status === "done" ? change.hold !== undefined || change.status === "in_progress" : isWorked && isAside(task);
+  const kept = tasks.filter((task) => !implied.has(task) || !isLeft(task));
+  const chosen = kept.length > 0 ? kept : tasks;
+  const each = change.hold ? change : { status: change.status };
+  const others = each.hold || each.status ? chosen.slice(0, -1) : [];
+  return new Map([...others.map((task) => [task, each] as const), [chosen.at(-1) as Task, change]]);
+}
+
+/** A write by a bare id must not reach an archived spec, where the same id stands for old work. */
+export function checkReach({ tasks }: TaskSet, specName: string | undefined): void {
+  const archived = specName === undefined ? tasks.find(({ list }) => list.archived) : undefined;
+  if (archived)
+    throw new SpecbriefError(
+      "NOT_FOUND",
+      `No live task is called "${archived.localId}". To change the archived one, name it in full: ${archived.id}.`,
+    );
+}
+
+/** Where things stand once the changes are written. `reopen` gives the project as it is then. */
+export async function gatherUpdate(
+  reopen: () => Promise<ProjectSnapshot>,
+  { tasks: named }: TaskSet,
+  previous: ReadonlyMap<Task, TaskEntry>,
+  change: TaskChange,
+): Promise<Update> {
+  const rowsFrom = (now: readonly Task[]): Pick<Update, keyof UpdatedTask | "tasks" | "changed"> => {
+    const tasks = [...previous].map(([{ id, ref }, was]): UpdatedTask => {
+      const task = now.find((each) => each.id === id);
+      const status = task?.status ?? change.status ?? was.status;
+      return {
+        id,
+        title: was.title,
+        status,
+        previous: was.status,
+        state: task && stateOf(task),
+        file: ref.path,
+        line: task?.entry.start ?? was.start,
+      };
+    });
+    const isOther = ([{ id }, was]: [Task, TaskEntry], at: number): boolean =>
+      tasks[at]?.status !== was.status || now.find((each) => each.id === id)?.entry.hold !== was.hold;
+    return { ...(tasks[0] as UpdatedTask), tasks, changed: [...previous].some(isOther) };
+  };
+  const { list } = named[0] as Task;
+  const leftAlone = named.filter((task) => !previous.has(task) && (change.status ?? change.hold)).map(({ id }) => id);
+  const written = { noted: change.note !== undefined, leftAlone };
+  try {
+    const project = await reopen();
+    const scope = project.focusOn(project.find(list.name));
+    const own = await workStatusOf(project, scope);
+    const work = own.task ? own : await workStatusOf(project);
+    const rows = rowsFrom(project.tasks(scope));
+    const done = project
+      .tasks(scope)
+      .filter(({ id, status }) => status === "done" && rows.tasks.some((row) => row.id === id));
+    const openSubtasks = done.flatMap(({ children }) => children.filter(isRequired).map(({ id }) => id));
+    const setAside = own.task
+      ? []
+      : work.scope === scope || !work.scope
+        ? []
+        : passedOverLines({ ...own, step: undefined });
+    const position = [describeWork(work), ...setAside].join(" ");
+    return { ...rows, ...written, totals: progressOf(project, scope), openSubtasks, next: work.task?.id, position };
+  } catch (error) {
+    // The change is written, so this is no failure of the update.
+    return {
+      ...rowsFrom([]),
+      ...written,
+      openSubtasks: [],
+      position: `What is next could not be found: ${causeOf(error)}`,
+    };
+  }
+}
+
+function standingOf({ status, state }: UpdatedTask): string {
+  if (state === "blocked" || state === "skipped")
+    return status === "pending" ? state : `${status}, and still marked ${state}`;
+  return state && state !== "finished" && status !== "done" ? `${status}, and still marked ${state}` : status;
+}
+
+export function renderUpdate(update: Update): string {
+  const { id, title, file, line, tasks, changed, noted, leftAlone, totals, openSubtasks, position } = update;
+  const counts = totals ? ` ${describeTotals(totals)}.` : "";
+  const verb = changed ? "is now" : noted ? "is" : "was already";
+  const rows = tasks.map(
+    (task) =>
+      `- ${task.id} ${clip(task.title, 60)}${standingOf(task) === standingOf(update) ? "" : ` (${standingOf(task)})`}`,
+  );
+  const head =
+    tasks.length === 1
+      ? [`${id} ${verb} ${standingOf(update)}: ${clip(title, 80)} (${file}:${line}).${noted ? " Noted." : ""}${counts}`]
+      : [
+          `${tasks.length} tasks ${changed ? "are now" : "were already"} ${standingOf(update)} (${file}:${line}).${noted ? " Noted." : ""}${counts}`,
+          listSome(rows, 30, "\n"),
+        ];
+  return present([
+    ...head,
+    leftAlone.length > 0 && `Left as they were, being finished or set aside: ${listSome(leftAlone, 8)}.`,
+    openSubtasks.length > 0 && `Its subtasks ${listSome(openSubtasks, 5)} are still open.`,
+    position,
+  ]).join("\n");
+}

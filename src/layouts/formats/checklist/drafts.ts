@@ -1,0 +1,232 @@
+// Which lines of a task file are its tasks. The first of these ways to find any decides.
+
+import { present } from "../../../base/collections.js";
+import { lastStartingBy } from "../../../base/ranges.js";
+import { ITEM } from "../../../markdown/blocks.js";
+import type { MarkdownDocument } from "../../../markdown/document.js";
+import { type LogicalLine, logicalLinesIn, logicalLinesOf } from "../../../markdown/logical-lines.js";
+import { ancestry, plainText } from "../../../markdown/outline.js";
+import { HOLDS, type Status } from "../../../model/task.js";
+import { anyWord, isWord } from "../../../model/words.js";
+import { type Box, boxOn, follows, idOf, type Numbered, nearIdOf, statusOfMark } from "./boxes.js";
+
+const NAMED = new RegExp(String.raw`^[^A-Za-z0-9]*?(?:${anyWord("task")}\s*(\d+(?:\.\d+)*)|(T\d+[a-z]?)\b)`, "iu");
+const NUMBERED = /^[^A-Za-z0-9]*?((?:[A-Z]|\d+)(?:\.\d+)+)\.?\s/;
+const LABELLED_BOX = /^\*\*[^*]+\*\*:?\s*`?\[([ xX~-])\]/;
+
+export interface Draft {
+  readonly form: "box" | "heading" | "item" | "row";
+  readonly line: LogicalLine;
+  readonly end: number;
+  readonly id?: string;
+  /** Its text after the box and the id. */
+  readonly text: string;
+  readonly status: Status;
+  readonly mark?: string;
+  readonly starred?: boolean;
+  /** The position of the task that it is nested under, where ids do not say. */
+  readonly under?: number;
+}
+
+type Opening = Omit<Draft, "end">;
+
+interface Source {
+  readonly document: MarkdownDocument;
+  readonly lines: readonly LogicalLine[];
+  readonly headings: readonly LogicalLine[];
+  readonly boxes: readonly Box[];
+}
+
+/** A body runs to the next task or heading. */
+function withBodies({ document, headings }: Source, openings: readonly Opening[]): Draft[] {
+  const last = document.lines.length + 1;
+  return openings.map((opening, index) => {
+    const heading = headings[lastStartingBy(headings, opening.line.start) + 1];
+    return { ...opening, end: Math.min(openings[index + 1]?.line.start ?? last, heading?.start ?? last) - 1 };
+  });
+}
+
+function fromBox({ line, mark, starred, text }: Box, numbered?: Numbered): Opening {
+  const status = statusOfMark(mark);
+  return {
+    form: "box",
+    line,
+    id: numbered?.id,
+    text: numbered?.text ?? text,
+    status,
+    mark,
+    starred: starred || numbered?.starred,
+  };
+}
+
+/** `2 Build` is a task only as the next of a numbered list, as `2 people have read it` is none. */
+function bareId(document: MarkdownDocument, { line, text }: Box, before: Opening | undefined): Numbered | undefined {
+  const [lead, id] = /^(?:\*\*)?(\d+)(?:\*\*)? +(?!\p{Ll})/u.exec(text) ?? [];
+  const isNext = id && before?.id && follows(id, before.id) && line.indent <= before.line.indent;
+  const isBeside = before && document.sectionAt(line.start) === document.sectionAt(before.line.start);
+  return isNext && isBeside ? { id, text: text.slice(lead?.length), starred: false } : undefined;
+}
+
+function boxesWithIds(source: Source): Draft[] {
+  const { document, boxes } = source;
+  const exact = boxes.map(({ text }) => idOf(text));
+  const written = new Set(present(exact).map(({ id }) => id));
+  if (written.size === 0) return [];
+  const seen = new Set<string>();
+  const openings: Opening[] = [];
+  for (const [index, box] of boxes.entries()) {
+    const near = exact[index] ? undefined : (nearIdOf(box.text) ?? bareId(document, box, openings.at(-1)));
+    const numbered = exact[index] ?? (near && !written.has(near.id) && !seen.has(near.id) ? near : undefined);
+    if (!numbered) continue;
+    const isRecap =
+      seen.has(numbered.id) &&
+      ancestry(document.sectionAt(box.line.start)).some(({ title }) => /checklist/i.test(title));
+    seen.add(numbered.id);
+    if (!isRecap) openings.push(fromBox(box, numbered));
+  }
+  return withBodies(source, openings);
+}
+
+/** The status that the boxes under a heading give it. */
+function statusUnder(document: MarkdownDocument, heading: LogicalLine, end: number): Status {
+  const statuses = new Set<Status>();
+  for (const line of logicalLinesIn(document, { start: heading.end + 1, end })) {
+    const box = boxOn(line);
+    const labelled = [0, ...line.breaks].map((at) => LABELLED_BOX.exec(line.text.slice(at, at + 200))?.[1]);
+    for (const mark of present([box?.bullet && box.mark, ...labelled])) statuses.add(statusOfMark(mark));
+  }
+  if (/✅|\[x\]/i.test(heading.text) || (statuses.size === 1 && statuses.has("done"))) return "done";
+  return statuses.has("done") || statuses.has("in_progress") ? "in_progress" : "pending";
+}
+
+/** The headings of level 2 to 6 that match `pattern`, whose groups hold the id. */
+export function taskHeadings(document: MarkdownDocument, pattern: RegExp): Draft[] {
+  const headings = document.derive(logicalLinesOf).filter(({ level }) => level !== undefined);
+  return headings.flatMap((line, index): Draft[] => {
+    const level = line.level ?? 0;
+    const match = level >= 2 ? pattern.exec(line.text.slice(0, 300)) : null;
+    if (!match) return [];
+    let after = index + 1;
+    while ((headings[after]?.level ?? 0) > level) after++;
+    const end = (headings[after]?.start ?? document.lines.length + 1) - 1;
+    const text = line.text.slice(match[0].length).replace(/^[\s:：.*—–-]+/, "");
+    return [{ form: "heading", line, end, id: match[1] ?? match[2], text, status: statusUnder(document, line, end) }];
+  });
+}
+
+/** Boxes without ids nest by indentation. In a nested numbered list their places are their ids: `2.1`. */
+function plainBoxes(source: Source): Draft[] {
+  const boxes = source.boxes.filter(({ bullet }) => bullet !== "");
+  const near = boxes.map(({ text }) => nearIdOf(text));
+  if (near.every(Boolean))
+    return withBodies(
+      source,
+      boxes.map((box, index) => fromBox(box, near[index])),
+    );
+
+  const above: { box: Box | undefined; position: number; id: string; children: number }[] = [
+    { box: undefined, position: 0, id: "", children: 0 },
+  ];
+  const openings = boxes.map((box, index): Opening => {
+    const section = source.document.sectionAt(box.line.start);
+    const holdsIt = (outer: Box | undefined): boolean =>
+      !outer || (outer.line.indent + 1 < box.line.indent && source.document.sectionAt(outer.line.start) === section);
+    while (!holdsIt(above.at(-1)?.box)) above.pop();
+    const parent = above.at(-1) as (typeof above)[number];
+    const id = `${parent.id && `${parent.id}.`}${++parent.children}`;
+    if (above.length < 12) above.push({ box, position: index + 1, id, children: 0 });
+    return { ...fromBox(box), id, under: parent.position || undefined };
+  });
+  const isOutline = boxes.every(({ bullet }) => /^\d/.test(bullet)) && openings.some(({ under }) => under);
+  return withBodies(
+    source,
+    openings.map((each) => ({ ...each, [isOutline ? "under" : "id"]: undefined })),
+  );
+}
+
+const cellsOf = (row: string): string[] =>
+  row
+    .replace(/^\||\|$/g, "")
+    .split("|")
+    .map((cell) => cell.trim());
+
+function statusOfCell(cell: string): Status | undefined {
+  const mark = /^\[(.?)\]/.exec(cell)?.[1];
+  if (mark !== undefined && !/[P\d]/.test(mark)) return statusOfMark(mark);
+  const word = plainText(cell).replace(/^[^\p{L}]+/u, "");
+  if (/^[✅✓✔☑]/u.test(cell) || isWord(word, "done")) return "done";
+  return isWord(word, "inProgress") ? "in_progress" : /^[☐⬜]/u.test(cell) ? "pending" : undefined;
+}
+
+function tableRows({ lines }: Source): Draft[] {
+  const seen = new Set<string>();
+  return lines.flatMap((line): Draft[] => {
+    const cells = line.text.startsWith("|") ? cellsOf(line.text.slice(0, 4_000)) : [];
+    const [first = "", text] = cells.filter((cell) => cell !== "" && statusOfCell(cell) === undefined);
+    const id = /^(?:[A-Z]{1,5}-?)?\d+(?:\.\d+)*[a-z]?(?=\.?$)/.exec(plainText(first))?.[0];
+    // A later table that repeats the ids is about the tasks, and so is one that opens with a requirement.
+    if (!id || !text || seen.has(id) || /^(?:N?FR|REQ|AC|US|SC)/.test(id)) return [];
+    seen.add(id);
+    const held = cells.find((cell) => isWord(plainText(cell), ...HOLDS));
+    const status = present(cells.map(statusOfCell))[0] ?? "pending";
+    return [{ form: "row", line, end: line.end, id, text: held ? `${text} (${plainText(held)})` : text, status }];
+  });
+}
+
+/** With no box anywhere: the outermost numbered items, and items that start with an id. */
+function listItems(source: Source): Draft[] {
+  const items = source.lines.filter(({ level, text }) => level === undefined && ITEM.test(text));
+  const outermost = items.reduce((least, { indent }) => Math.min(least, indent), Number.POSITIVE_INFINITY);
+  const seen = new Set<string>();
+  const openings = items.flatMap((line): Opening[] => {
+    const [lead = "", number] = /^(?:[-*+]|(\d+)[.)．、）])\s*(?:[✅☑☐⬜✔✓]\uFE0F?\s*)?/u.exec(line.text) ?? [];
+    const text = line.text.slice(lead.length);
+    const numbered = idOf(text) ?? nearIdOf(text);
+    const id = numbered?.id ?? (line.indent === outermost ? number : undefined);
+    if (id === undefined || (numbered && seen.has(id))) return [];
+    if (numbered) seen.add(id);
+    const isDone = /[✅☑✔✓]/u.test(line.text) || isWord(/\(([^()]{1,20})\)$/.exec(text)?.[1] ?? "", "done");
+    return [{ form: "item", line, id, text: numbered?.text ?? text, status: isDone ? "done" : "pending" }];
+  });
+  // A list that is numbered `1.` throughout counts by position.
+  const isUnnumbered = openings.every(({ id }) => id === "1");
+  return withBodies(
+    source,
+    isUnnumbered ? openings.map((each, index) => ({ ...each, id: String(index + 1) })) : openings,
+  );
+}
+
+function sourceOf(document: MarkdownDocument): Source {
+  const lines = document.derive(logicalLinesOf);
+  return {
+    document,
+    lines,
+    headings: lines.filter(({ level }) => level !== undefined),
+    boxes: present(lines.map(boxOn)),
+  };
+}
+
+const WAYS: readonly ((source: Source) => Draft[])[] = [
+  boxesWithIds,
+  ({ document }) => taskHeadings(document, NAMED),
+  ({ document }) => taskHeadings(document, NUMBERED),
+  plainBoxes,
+  tableRows,
+  listItems,
+];
+
+export function draftsOf(document: MarkdownDocument): Draft[] {
+  const source = sourceOf(document);
+  for (const way of WAYS) {
+    const drafts = way(source);
+    if (drafts.length > 0) return drafts;
+  }
+  return [];
+}
+
+export function draftAt(document: MarkdownDocument, start: number): Draft | undefined {
+  return document.derive(draftsByLine).get(start);
+}
+
+const draftsByLine = (document: MarkdownDocument): Map<number, Draft> =>
+  new Map(document.derive(draftsOf).map((draft) => [draft.line.start, draft]));

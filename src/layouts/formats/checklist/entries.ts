@@ -1,0 +1,77 @@
+import { getOrAdd, present } from "../../../base/collections.js";
+import { clip, detached } from "../../../base/text.js";
+import type { MarkdownDocument } from "../../../markdown/document.js";
+import { asList, field } from "../../../markdown/fields.js";
+import { ancestry, plainText, type Section } from "../../../markdown/outline.js";
+import { HOLDS, type Hold, type TaskEntry, taskKey } from "../../../model/task.js";
+import { dependenciesOf } from "./dependencies.js";
+import { type Draft, draftsOf } from "./drafts.js";
+import { ownLines, taskLinesOf } from "./labels.js";
+import { holdOf, markerOfGroup, markersIn } from "./markers.js";
+import { graphOf, inWaves } from "./waves.js";
+
+const PARALLEL = /\[P\]\s?|\(P\)\s?/;
+const STRUCK =
+  /^(?:[-*+\d.) ]*(?:\[.?\]\*?\s*)?(?:[\w.]+ )?(?:\[\w+\] )*)~~(?:[^~]{1,400}~~\s*(?:$|[^\p{Ll}\s])|[^~]*$)/u;
+
+const groupMarkers = new WeakMap<Section, ReturnType<typeof markerOfGroup>[]>();
+
+function markersAbove(document: MarkdownDocument, line: number): ReturnType<typeof markerOfGroup>[] {
+  const section = document.sectionAt(line);
+  return section
+    ? getOrAdd(groupMarkers, section, () => ancestry(section).map(({ title }) => markerOfGroup(title)))
+    : [];
+}
+
+/** `holdOfMark` gives the hold that a box's mark means in this layout. */
+export function toEntry(
+  document: MarkdownDocument,
+  draft: Draft,
+  holdOfMark?: (mark: string) => Hold | undefined,
+): TaskEntry {
+  const { line, id, status, mark = " ", starred, under } = draft;
+  const range = document.trim({ start: line.start, end: draft.end });
+  const lines = taskLinesOf(document, draft);
+  const title = lines[0]?.fields[0]?.value.slice(0, 2_000) ?? "";
+  const markers = new Set([...markersIn(title), ...markersAbove(document, line.start)]);
+  const stated = present(ownLines(lines).flatMap(({ fields }) => fields.map(holdOf))).at(-1);
+  const isStruck = line.text.includes("~~") && STRUCK.test(line.text);
+  const hold =
+    stated?.hold ??
+    HOLDS.find((each) => markers.has(each)) ??
+    holdOfMark?.(mark) ??
+    (isStruck ? "cancelled" : undefined);
+  const dependsOn = dependenciesOf(lines);
+  const { fields } = document.frontMatter;
+  const branches = asList(field(fields, "branches") ?? field(fields, "branch"));
+  const parent = id?.includes(".") ? id.slice(0, id.lastIndexOf(".")) : under?.toString();
+  return {
+    // A literal that opens with a spread is built several times more slowly.
+    start: range.start,
+    end: range.end,
+    title: detached(clip(plainText(title.replace(PARALLEL, "")), 300)),
+    status,
+    ...(id && { id: detached(id) }),
+    ...(parent && { parentKey: detached(taskKey(parent)) }),
+    ...(status === "pending" && mark !== " " && !holdOfMark?.(mark) && { mark: `[${mark}]` }),
+    ...(dependsOn.length > 0 && { dependsOn }),
+    ...(branches.length > 0 && { branches: branches.map(detached) }),
+    ...((starred || markers.has("optional")) && { optional: true }),
+    ...(hold && { hold }),
+    ...(stated?.reason && { reason: detached(clip(stated.reason, 300)) }),
+    ...(PARALLEL.test(title) && { parallel: `${document.sectionAt(line.start)?.start} ${parent}` }),
+  };
+}
+
+export function checklistEntries(
+  document: MarkdownDocument,
+  holdOfMark?: (mark: string) => Hold | undefined,
+): TaskEntry[] {
+  const entries = document.derive(draftsOf).map((draft, index) => {
+    const entry = toEntry(document, draft, holdOfMark);
+    // A task without an id is known by its position.
+    return entry.id === undefined ? { ...entry, keys: [String(index + 1)] } : entry;
+  });
+  const waves = graphOf(document)?.waves;
+  return waves ? inWaves(entries, waves) : entries;
+}

@@ -1,0 +1,64 @@
+// Only a marker changes a task's standing, and not a word that its title is about.
+
+import { HOLDS, type Hold } from "../../../model/task.js";
+import { anyWord, isWord } from "../../../model/words.js";
+import type { LineField } from "./labels.js";
+
+type Standing = Hold | "optional";
+
+const STANDINGS: readonly Standing[] = [...HOLDS, "optional"];
+const CANDIDATE = new RegExp(anyWord(...STANDINGS), "giu");
+const EMPHASIS = String.raw`[*_\s\p{Extended_Pictographic}\uFE0F]*`;
+const OPENS = new RegExp(String.raw`(?:(^(?:\[\w+\]\s*)*)|([(（])|([[【])|([—–.。:]|\s-))${EMPHASIS}$`, "u");
+/** What may follow a marker's word: nothing, a stop, or the start of its reason. */
+const CLOSES =
+  /^[*_]*(?:\s*(?:$|[)）\]】:：;(（—–]|\.(?!\w)|\s-\s)|\s(?:to|until|for|because|since|in favou?r|pending)\s)/i;
+
+function isMarker(before: string, word: string, after: string): boolean {
+  const [opening, start, round, square] = OPENS.exec(before.slice(-80)) ?? [];
+  const isShouted =
+    /^\p{Lu}/u.test(word) && /(?:\*\*|__)$/.test(before) && !/\b(?:to|as|is|or|and|the)\W*$/i.test(before);
+  if (opening === undefined) return isShouted && /^[*_]+\s*(?:$|[:(—–]|-\s)/.test(after);
+  if (square) return CLOSES.test(after) || after.startsWith(",");
+  if (round) {
+    // `(deferred, see below)` gives a reason, and `(cancelled, shipped)` is a list.
+    const rest = after.slice(after.search(/[)）]|$/) + 1);
+    const standsApart =
+      OPENS.exec(before.slice(0, -opening.length))?.[1] !== undefined || !/^[*_]*\s?\p{Ll}/u.test(rest);
+    return standsApart && (CLOSES.test(after) || /^, [^\s,)]+ (?!or |and )/.test(after));
+  }
+  if (start !== undefined)
+    return /^[*_]*\s*(?:[:：—–]|\s-\s)/.test(after) || (isShouted && word === word.toUpperCase());
+  return CLOSES.test(after) && (!opening.startsWith(":") || word === word.toUpperCase());
+}
+
+/** The markers in a task's title. */
+export function markersIn(title: string): Set<Standing> {
+  const text = title.slice(0, 2_000).replace(/`[^`]*`|"[^"]*"/g, "x");
+  const found = new Set<Standing>();
+  for (const { 0: word, index } of text.matchAll(CANDIDATE)) {
+    const standing = STANDINGS.find((each) => isWord(word, each));
+    if (standing && isMarker(text.slice(0, index), word, text.slice(index + word.length))) found.add(standing);
+  }
+  return found;
+}
+
+const GROUP = new RegExp(
+  String.raw`^[^\p{L}]*(${anyWord(...STANDINGS)})(?: (?:${anyWord("task")}|items|work|to\b.*))?$|[(（](${anyWord(...STANDINGS)})[)）]$`,
+  "iu",
+);
+
+/** What a heading such as "Deferred" or "Polish (optional)" makes of the tasks under it. */
+export function markerOfGroup(title: string): Standing | undefined {
+  const [, alone, bracketed] = GROUP.exec(title.slice(0, 200)) ?? [];
+  const word = alone ?? bracketed;
+  return word === undefined ? undefined : STANDINGS.find((each) => isWord(word, each));
+}
+
+/** `Blocked: why` or `Status: blocked` under a task. */
+export function holdOf({ label, value }: LineField): { hold: Hold; reason?: string } | undefined {
+  if (label === "blocked" || label === "skipped")
+    return isWord(value, "none") ? undefined : { hold: label, reason: value };
+  const hold = label === "status" ? HOLDS.find((each) => markersIn(`(${value})`).has(each)) : undefined;
+  return hold && { hold };
+}

@@ -1,0 +1,135 @@
+// What the parsers passed over. It starts from the raw lines, so that a shape which nobody foresaw is still seen.
+
+import { subtractRanges } from "../base/ranges.js";
+import { clip, detached, listSome } from "../base/text.js";
+import { type Block, closesFence, fenceOpening } from "../markdown/blocks.js";
+import type { MarkdownDocument } from "../markdown/document.js";
+import { unescaped } from "../markdown/logical-lines.js";
+import { plainText } from "../markdown/outline.js";
+import type { Doubt, Extractor } from "./documents.js";
+import type { Requirement } from "./requirements.js";
+import type { TaskFormat } from "./task.js";
+
+/** At the start of a line or a table cell, after anything but letters; or before an id, anywhere. */
+const OPEN_BOX =
+  /(?:^[^\p{L}[]{0,40}|\|\s*)(?:[[［【(]\s?[\s~?!>/.-]\s?[\]］】)](?![(:[])|\[\](?=\s)|[☐⬜□])|\s\[ \]\*? (?:T\d|\d+\.)/u;
+const isOpenBox = (line: string): boolean => OPEN_BOX.test(unescaped(line.slice(0, 2_000)).replace(/`[^`]*`/g, "x"));
+
+/** The line at which a merge's conflict markers start. */
+export function conflictIn(document: MarkdownDocument): number | undefined {
+  const start = document.lines.findIndex((line) => /^<{7}(?: |$)/.test(line));
+  const isClosed =
+    start >= 0 && document.lines.some((line, index) => index > start && /^(?:>{7}(?: |$)|={7}$)/.test(line));
+  // A sample of a conflict stands in a fence of a document that is not about tasks.
+  const block = isClosed ? document.blockAt(start + 1) : undefined;
+  return block && !(block.kind === "fence" && /\b(?:diff|text|git|console)\b|^\s*`+$/.test(document.line(block.start)))
+    ? start + 1
+    : undefined;
+}
+
+function leftOpen(document: MarkdownDocument, block: Block): boolean {
+  const last = document.line(block.end);
+  if (block.kind === "comment") return !last.includes("-->");
+  const marker = block.kind === "fence" ? fenceOpening(document.line(block.start)) : undefined;
+  return (
+    marker !== undefined &&
+    block.end === document.lines.length &&
+    (block.end === block.start || !closesFence(last, marker))
+  );
+}
+
+/** A fence or comment that was closed only by the end of a later one. */
+function runsOn(document: MarkdownDocument, { kind, start, end }: Block): boolean {
+  const inner = document.plainLines.slice(start, end);
+  if (kind === "comment") return inner.some((line) => line.includes("<!--"));
+  const marker = kind === "fence" ? fenceOpening(document.line(start)) : undefined;
+  const indent = document.line(start).search(/\S/);
+  const leavesItem = (line: string): boolean => isOpenBox(line) && line.search(/\S/) < indent;
+  return marker !== undefined && inner.slice(0, -1).some((line) => fenceOpening(line) === marker || leavesItem(line));
+}
+
+function hiddenContent(document: MarkdownDocument, holdsTasks: boolean): Doubt[] {
+  return document.blocks.flatMap((block) => {
+    const isOpen = leftOpen(document, block);
+    if (!isOpen && !(holdsTasks && runsOn(document, block))) return [];
+    const isContent = (line: string): boolean =>
+      (holdsTasks && (isOpenBox(line) || /^\s*[-*+] \[[xX]\]/.test(line))) || (isOpen && /^#{2,6} /.test(line));
+    const hidden = document.plainLines.slice(block.start, block.end).findIndex(isContent);
+    if (hidden < 0) return [];
+    const what = block.kind === "fence" ? "code fence" : "comment";
+    const message = `a ${what} is left open here, so the ${holdsTasks ? "tasks" : "sections"} in lines ${block.start + hidden + 1}-${block.end} are not read.`;
+    return { path: document.path, line: block.start, message, fix: `Close the ${what}.` };
+  });
+}
+
+function unreadTasks(document: MarkdownDocument, format: TaskFormat): Doubt[] {
+  const account = format.accountFor?.(document);
+  if (!account) return [];
+  const { path } = document;
+  const boxes = subtractRanges([document.whole], account.read).flatMap(({ start, end }) =>
+    document.plainLines
+      .slice(start - 1, end)
+      .flatMap((line, index) => (isOpenBox(line) && document.isProse(start + index) ? start + index : [])),
+  );
+  const lines = [...boxes, ...account.passedOver].sort((a, b) => a - b);
+  const [line] = lines;
+  if (line !== undefined) {
+    const more = lines.length > 1 ? ` (also line ${listSome(lines.slice(1).map(String), 4)})` : "";
+    const text = clip(plainText(document.line(line).replace(/^[^\p{L}\p{N}]+/u, "")), 50);
+    const message = boxes.includes(line)
+      ? `the open box "${text}" is not read as a task${more}.`
+      : `"${text}" could not be read${more}.`;
+    return [
+      { path, line, message, fix: "Write it as the tasks beside it are, with a box and an id, or tick or remove it." },
+    ];
+  }
+  const content = document.blocks.find(
+    ({ kind }) => kind === "text" || kind === "item" || kind === "table" || kind === "fence",
+  );
+  if (!content || account.read.length > 0) return [];
+  return [
+    {
+      path,
+      line: content.start,
+      message: "no task could be read in this file.",
+      fix: "Write each task as `- [ ] 1. Title`.",
+    },
+  ];
+}
+
+/** What puts a whole document in doubt. */
+export const DOUBTS: Extractor<Doubt[]> = {
+  name: "doubts",
+  compute(document, { path, taskFormat }) {
+    const line = conflictIn(document);
+    const doubts = [
+      ...(line
+        ? [
+            {
+              path,
+              line,
+              message: "the markers of a merge conflict start here, and both sides are read.",
+              fix: "Resolve the conflict.",
+            },
+          ]
+        : []),
+      ...hiddenContent(document, taskFormat?.accountFor !== undefined),
+      ...(taskFormat ? unreadTasks(document, taskFormat) : []),
+    ];
+    return doubts.slice(0, 20).map((doubt) => ({ ...doubt, message: detached(doubt.message) }));
+  },
+};
+
+/** Set where a requirement's criteria are numbered so that a citation may mean another than the one that is quoted. */
+export function numberingDoubt({ document, id, repeatedAt }: Requirement): Doubt[] {
+  if (repeatedAt === undefined) return [];
+  const message = `a criterion of ${id} repeats a number, so citations from there on may mean another.`;
+  return [
+    {
+      path: document.path,
+      line: repeatedAt,
+      message,
+      fix: "Number the criteria once each, and check what cites them.",
+    },
+  ];
+}
