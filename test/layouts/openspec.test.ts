@@ -76,6 +76,7 @@ test("rules go to the writer of their document alone, cited by line", async () =
   const { text } = project({
     "config.yml": lines(
       "context: A nursery.",
+      "# House rules",
       "rules:",
       "  proposal:",
       "    - Cost it",
@@ -89,7 +90,7 @@ test("rules go to the writer of their document alone, cited by line", async () =
   expect(await said("get_phase_context", { phase: "requirements", specName: "vent" })).toEqual(["Cost it", "Test it"]);
   expect(await said("get_phase_context", { phase: "design", specName: "bell" })).toBeNull();
   expect(await said("get-steering-context")).toBeNull();
-  expect(await text("get_phase_context", { phase: "tasks", specName: "bell" })).toMatch(/config\.yml:5-5.*\n.*Time it/);
+  expect(await text("get_phase_context", { phase: "tasks", specName: "bell" })).toMatch(/config\.yml:6-6\n.*Time it/);
 });
 
 test("a store is named in the error, or in a warning beside other specs, unless the specs are here", async () => {

@@ -34,8 +34,8 @@ const numberOf = (id: string): string => `number ${withoutPadding(/\d+(?:\.\d+)*
 export function standingOf(word: string, board: Board, shelf: Shelf): Pick<TaskEntry, "status" | "mark" | "hold"> {
   const meaning = board.meaningOf(word);
   const status = shelf === "completed" ? "done" : meaning.status;
-  const saysMore = word !== "" && word.toLowerCase() !== USUAL_WORDS[status].toLowerCase();
   const hold = shelf === "drafts" ? "deferred" : shelf === "completed" ? undefined : meaning.hold;
+  const saysMore = !["", USUAL_WORDS[status].toLowerCase(), hold].includes(word.toLowerCase());
   return { status, mark: saysMore ? clip(word, 40) : undefined, hold };
 }
 

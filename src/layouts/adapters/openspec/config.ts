@@ -1,4 +1,5 @@
 import { present } from "../../../base/collections.js";
+import { holds } from "../../../base/ranges.js";
 import { MarkdownDocument } from "../../../markdown/document.js";
 import { placeOf } from "../../../markdown/yaml-places.js";
 import type { Excerpt } from "../../../model/documents.js";
@@ -19,5 +20,10 @@ export function rulesOf({ path, text, hash }: Settings, artifacts: readonly stri
   const ranges = present(artifacts.map((id) => placeOf(lines, "rules", id)))
     .filter(({ written }) => written !== "")
     .map(({ start, end }) => ({ start, end }));
-  return { document: new MarkdownDocument(path, text, hash), ranges: ranges.sort((a, b) => a.start - b.start) };
+  // As markdown, the comments around them would be their headings.
+  const alone = lines.map((line, index) => (ranges.some((range) => holds(range, index + 1)) ? line : ""));
+  return {
+    document: new MarkdownDocument(path, alone.join("\n"), hash),
+    ranges: ranges.sort((a, b) => a.start - b.start),
+  };
 }
