@@ -45,6 +45,7 @@ export const DEFAULT_CONVENTIONS: Conventions = {
   numberIn: (branch) => /(?:^|\/)phase-(\d[\d.]*)(?:-|$)/i.exec(branch)?.[1],
 
   currentSpec: () => undefined,
+  stateLeads: false,
   disagreements: () => [],
   resumesAt: (first) => first,
   nextStep(spec, files) {

@@ -4,7 +4,7 @@ import { flat } from "./adapters/flat.js";
 import { gsd } from "./adapters/gsd/index.js";
 import { kiro } from "./adapters/kiro.js";
 import { openSpec } from "./adapters/openspec/index.js";
-import { specKit } from "./adapters/spec-kit.js";
+import { specKit } from "./adapters/spec-kit/index.js";
 import { specWorkflow } from "./adapters/spec-workflow.js";
 
 /** Where two layouts claim a document or a name, the earlier one has it. */

@@ -1,3 +1,4 @@
+import { largest } from "../base/collections.js";
 import { withoutPadding } from "../base/text.js";
 import type { Conventions } from "../model/conventions.js";
 import { type CoreRole, type DocumentRef, type Role, TEMPLATES, type TemplateName } from "../model/documents.js";
@@ -26,6 +27,7 @@ export const leadingNumber = (name: string): string | undefined => {
   return digits && withoutPadding(digits);
 };
 
+/** For a spec that is one file. A folder of requirements, design and tasks is work to do, whatever its name. */
 export function kindByName(name: string, usual: SpecKind): SpecKind {
   return /(?:^|\/)contracts?\/|(?:^|\/)contract[-_][^-_]+[-_]|[-_.]contract$/i.test(name) ? "contract" : usual;
 }
@@ -75,14 +77,26 @@ export function holdsRoleFile(folder: Folder, names: RoleNames): boolean {
   return folder.markdownNames().some((name) => wanted.includes(name.toLowerCase()));
 }
 
+export function specIn(folder: Folder, name: string, rule: FolderRule, archived = false): SpecSource {
+  const roleOf = (inner: string): Role | undefined =>
+    (["requirements", "design"] as const).find((role) => rule.names[role].includes(inner)) ?? rule.roleOf?.(inner);
+  const documents = documentsIn(folder, archived, roleOf, rule.taskFormat, rule.isTaskFile);
+  return {
+    name,
+    path: folder.path,
+    kind: rule.kind ?? "feature",
+    archived,
+    documents,
+    number: leadingNumber(folder.name),
+  };
+}
+
 /** The spec folders below `top`, at any depth. A folder with no documents of its own only groups those below it. */
 export function folderSpecs(top: Folder | undefined, rule: FolderRule): { specs: SpecSource[]; loose: DocumentRef[] } {
   const specs: SpecSource[] = [];
   const loose: DocumentRef[] = [];
   const isSpec = (folder: Folder): boolean => holdsRoleFile(folder, rule.names) || rule.isSpec?.(folder) === true;
   const holdsSpec = (folder: Folder): boolean => folder.subfolders().some((inner) => isSpec(inner) || holdsSpec(inner));
-  const roleOf = (inner: string): Role | undefined =>
-    (["requirements", "design"] as const).find((role) => rule.names[role].includes(inner)) ?? rule.roleOf?.(inner);
 
   const visit = (group: Folder, prefix: string, archived: boolean): void => {
     for (const ref of asLoose(group.markdown(), archived)) loose.push(ref);
@@ -93,9 +107,7 @@ export function folderSpecs(top: Folder | undefined, rule: FolderRule): { specs:
         visit(folder, name, archived || ARCHIVE.test(folder.name));
         continue;
       }
-      const documents = documentsIn(folder, archived, roleOf, rule.taskFormat, rule.isTaskFile);
-      const kind = rule.kind ?? kindByName(name, "feature");
-      specs.push({ name, path: folder.path, kind, archived, documents, number: leadingNumber(folder.name) });
+      specs.push(specIn(folder, name, rule, archived));
     }
   };
   if (top) visit(top, "", rule.archived ?? false);
@@ -123,11 +135,18 @@ export function slugOf(name: string): string {
   return words.filter(Boolean).join("/") || "new-spec";
 }
 
-/** `008-name`, counting on from the highest number in use, unless the name brings its own. */
-export function numberedSlug(name: string, specs: readonly SpecSource[], width: number): string {
+/** A date or a time is no count, and neither is a 999 that nothing led up to. */
+function highestCount(names: readonly string[]): number {
+  const counts = new Set(names.map((name) => Number.parseInt(leadingNumber(baseName(name)) ?? "0", 10)));
+  const isCount = (count: number): boolean =>
+    count < 100_000 && (!/^9{3,}$/.test(String(count)) || counts.has(count - 1));
+  return largest([...counts].filter(isCount), (count) => count);
+}
+
+/** `008-name`, counting on from the highest number among the names in use, unless the name brings its own. */
+export function numberedSlug(name: string, inUse: readonly string[], width: number): string {
   if (leadingNumber(name)) return slugOf(name);
-  const highest = specs.reduce((most, { number }) => Math.max(most, Number.parseInt(number ?? "0", 10)), 0);
-  return `${String(highest + 1).padStart(width, "0")}-${slugOf(name)}`;
+  return `${String(highestCount(inUse) + 1).padStart(width, "0")}-${slugOf(name)}`;
 }
 
 export function placeInFolder(

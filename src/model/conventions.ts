@@ -79,6 +79,8 @@ export interface Conventions {
 
   /** The one of these specs that the layout's own state names. */
   currentSpec(specs: readonly Spec[], read: Reader): Spec | undefined;
+  /** Whether that state counts before the git branch. */
+  readonly stateLeads: boolean;
   /** Where that state disagrees with taking work from `chosen`, or with finding none. */
   disagreements(chosen: Scope | undefined, read: Reader): Doubt[];
   /** The task at which work goes on, given the first that can start. */

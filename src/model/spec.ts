@@ -1,5 +1,16 @@
+import { groupBy } from "../base/collections.js";
 import type { MarkdownDocument } from "../markdown/document.js";
-import { CORE_ROLES, type CoreRole, type DocumentRef, type Excerpt, fills, type Reader } from "./documents.js";
+import { folderOf, foldersAbove } from "../workspace/paths.js";
+import {
+  CORE_ROLES,
+  type CoreRole,
+  type DocumentRef,
+  type Excerpt,
+  fills,
+  type Reader,
+  type Role,
+  withRole,
+} from "./documents.js";
 import type { LayoutInstance } from "./layout.js";
 
 export const SPEC_KINDS = ["feature", "subsystem", "contract", "change", "phase"] as const;
@@ -20,6 +31,8 @@ export interface SpecSource extends Named {
   readonly number?: string;
   /** Set where the layout knows this apart from tasks. */
   readonly finished?: boolean;
+  /** Kept for some day, outside the order of work. */
+  readonly parked?: boolean;
 }
 
 /** Requirements and design under a name. */
@@ -56,6 +69,16 @@ export interface InheritedRequirements {
 
 export function inheritedBy(scope: Scope, read: Reader): InheritedRequirements | undefined {
   return scope.layout.conventions.inheritedBy(scope, read);
+}
+
+/** The layout's loose documents of a role that lie nearest above a spec, as a workstream's own state does. */
+export function nearestLoose(scope: Scope, role: Role): DocumentRef[] {
+  const byFolder = groupBy(withRole(scope.layout.loose, role), ({ path }) => folderOf(path));
+  return (
+    foldersAbove(scope.path)
+      .map((folder) => byFolder.get(folder))
+      .find(Boolean) ?? []
+  );
 }
 
 /** The first of requirements, design and tasks that a spec lacks, if it is still being written. */

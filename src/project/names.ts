@@ -20,7 +20,7 @@ export function matchScopes({ scopes, scopesByName }: Inventory, given: string):
   if (exact) return [exact];
   const wanted = tidy(given);
   const stem = wanted.replace(/\.md$/, "");
-  const number = /^(?:phase ?)?(\d+(?:\.\d+)*)$/.exec(wanted)?.[1];
+  const number = /^(?:phase ?)?(\d+[a-z]?(?:\.\d+)*(?:-\d\d)?)$/.exec(wanted)?.[1];
   const tiers: ((name: string, scope: Scope) => boolean)[] = [
     (name) => name === stem,
     (_, { path, documents }) =>

@@ -7,7 +7,7 @@ import type { Step, WorkStatus } from "../tasks/work-status.js";
 
 const REASONS: Record<Exclude<Reason["kind"], "branch">, string> = {
   only: "the only spec with open work",
-  state: "the project's state names its phase",
+  state: "the project's state points there",
   "changed last": "its spec's tasks changed last",
   highest: "the highest numbered open spec",
   "in progress": "a task of its spec is in progress",

@@ -1,14 +1,18 @@
 import { groupBy, largest, present } from "../base/collections.js";
 import { sortNaturally } from "../base/text.js";
 import { withoutGit } from "../git/process.js";
-import { foldersInside } from "../layouts/inventory.js";
+import { active, foldersInside } from "../layouts/inventory.js";
 import type { DocumentRef } from "../model/documents.js";
+import type { LayoutInstance } from "../model/layout.js";
 import { type Scope, specOf, taskListOf } from "../model/spec.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { specsNamedBy } from "./branches.js";
 import { nextIn } from "./next.js";
 
 const COPY_MS = 50;
+const SITTING_MS = 60_000;
+/** A recency below this counts commits, and one above it is a time. */
+const EARLIEST_TIME = 1e9;
 
 export type Reason =
   | { readonly kind: "only" | "state" | "changed last" | "highest" | "in progress" | "first" }
@@ -19,24 +23,34 @@ export interface Choice {
   readonly why: Reason;
 }
 
-/** The one of these that the git branch names, else the one that its layout's state does. */
+/** The one of these that the git branch or its layout's state names. The layout says which counts first. */
 export async function namedAmong(project: ProjectSnapshot, scopes: readonly Scope[]): Promise<Choice | undefined> {
   const specs = present(scopes.map(specOf));
   const branch = await project.git?.branch().catch((error) => project.warn(withoutGit(error)));
-  const onBranch = branch && specs.find((spec) => specsNamedBy(project.inventory, branch).includes(spec));
-  if (onBranch) return { scope: onBranch, why: { kind: "branch", branch } };
-  for (const [{ conventions }, own] of groupBy(specs, ({ layout }) => layout)) {
-    const scope = conventions.currentSpec(own, project.read);
-    if (scope) return { scope, why: { kind: "state" } };
+  const stated = present(
+    [...groupBy(specs, ({ layout }) => layout)].map(([{ conventions }, own]) =>
+      conventions.currentSpec(own, project.read),
+    ),
+  );
+  const onBranch = branch
+    ? [...stated, ...specs].find((spec) => specsNamedBy(project.inventory, branch).includes(spec))
+    : undefined;
+  const leading = stated.find(({ layout }) => layout === onBranch?.layout && layout.conventions.stateLeads);
+  if (onBranch && leading && leading !== onBranch) {
+    project.warn(
+      `The branch ${branch} names ${onBranch.name}, but the project's state names ${leading.name}, which counts.`,
+    );
+    return { scope: leading, why: { kind: "state" } };
   }
-  return undefined;
+  if (branch && onBranch) return { scope: onBranch, why: { kind: "branch", branch } };
+  return stated[0] && { scope: stated[0], why: { kind: "state" } };
 }
 
 /** The current one among several with open work. */
 export async function chooseCurrent(project: ProjectSnapshot, open: readonly Scope[]): Promise<Choice> {
   const named = await namedAmong(project, open);
   if (named) return named;
-  const recency = await recencyOf(project, open);
+  const recency = await recencyOf(project, open, taskFiles);
   const newest = Math.max(...recency.values());
   const isLatest = (scope: Scope): boolean => recency.get(scope) === newest;
   const cameWithLatest = (scope: Scope): boolean => {
@@ -56,10 +70,37 @@ export async function chooseCurrent(project: ProjectSnapshot, open: readonly Sco
     : { scope: latest[0] as Scope, why: { kind: "first" } };
 }
 
+/** These layouts, the one in use first: by its latest change to a piece of work, then by open work, then by size. */
+export async function byUse(project: ProjectSnapshot, layouts: readonly LayoutInstance[]): Promise<LayoutInstance[]> {
+  if (layouts.length < 2) return [...layouts];
+  const scopes = project.inventory.scopes.filter(({ layout }) => layouts.includes(layout));
+  // A spec of a subsystem is kept up whichever layout the work is planned in.
+  const work = active(scopes).filter((scope) => !["subsystem", "contract"].includes(specOf(scope)?.kind ?? ""));
+  const recency = await recencyOf(project, work, ({ documents }) => documents);
+  const newest = largest(recency.values(), (time) => time);
+  const isRecent = (scope: Scope): boolean =>
+    newest - (recency.get(scope) ?? 0) <= (newest > EARLIEST_TIME ? SITTING_MS : 0);
+  const ranked = layouts.map((layout) => {
+    const own = work.filter((scope) => scope.layout === layout);
+    const size = scopes.filter((scope) => scope.layout === layout).length;
+    return {
+      layout,
+      recent: Number(own.some(isRecent)),
+      open: Number(own.some((scope) => nextIn(project, scope))),
+      size,
+    };
+  });
+  return ranked.sort((a, b) => b.recent - a.recent || b.open - a.open || b.size - a.size).map(({ layout }) => layout);
+}
+
 const taskFiles = (scope: Scope): readonly DocumentRef[] => taskListOf(scope).documents;
 
 /** Larger is later. A checkout gives files the time of the checkout, so in git only uncommitted files go by time. */
-async function recencyOf(project: ProjectSnapshot, specs: readonly Scope[]): Promise<Map<Scope, number>> {
+async function recencyOf(
+  project: ProjectSnapshot,
+  specs: readonly Scope[],
+  filesOf: (scope: Scope) => readonly DocumentRef[],
+): Promise<Map<Scope, number>> {
   const { git, inventory, workspace } = project;
   const modified = (path: string): number => workspace.stat(path)?.mtimeMs ?? 0;
   let recency = modified;
@@ -67,7 +108,7 @@ async function recencyOf(project: ProjectSnapshot, specs: readonly Scope[]): Pro
     if (git) {
       const folders = foldersInside(inventory);
       const version = specs
-        .flatMap(taskFiles)
+        .flatMap(filesOf)
         .map((ref) => project.hashOf(ref))
         .join();
       const committed = await git.remember("last commits", folders.join(), async () => {
@@ -88,5 +129,5 @@ async function recencyOf(project: ProjectSnapshot, specs: readonly Scope[]): Pro
   } catch (error) {
     project.warn(withoutGit(error));
   }
-  return new Map(specs.map((spec) => [spec, largest(taskFiles(spec), ({ path }) => recency(path))]));
+  return new Map(specs.map((spec) => [spec, largest(filesOf(spec), ({ path }) => recency(path))]));
 }

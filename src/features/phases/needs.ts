@@ -1,7 +1,7 @@
 import { present } from "../../base/collections.js";
 import type { PhasePart, WorkingPhase } from "../../model/conventions.js";
-import { STEERING_ROLES, withRole } from "../../model/documents.js";
-import type { Scope } from "../../model/spec.js";
+import { STEERING_ROLES } from "../../model/documents.js";
+import { nearestLoose, type Scope } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { nextIn } from "../../tasks/next.js";
 import { currentTasks } from "../../tasks/progress.js";
@@ -33,7 +33,7 @@ const GATHERERS: Record<PhasePart, (gathering: Gathering) => void | Promise<void
   steering: ({ list, tier }) => list.steering("Project", STEERING_ROLES, tier),
   "other steering": ({ list, tier }) => list.otherSteering(tier),
   state({ list, scope, tier }) {
-    const state = withRole(scope.layout.loose, "state");
+    const state = nearestLoose(scope, "state");
     if (state.length > 0) list.documents("State", state, tier, false);
   },
 };

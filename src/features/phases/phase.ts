@@ -50,6 +50,9 @@ export interface PhaseContext {
   readonly passages: Passage[];
 }
 
+/** What may stand before a spec's own name: `004-`, a date, or `ABC-01A-`. */
+const LEADING_ID = /^(?:[A-Z][A-Z\d_]*-)?(?:[\d.-]|(?<=\d)[A-Z])*$/;
+
 const isWriting = (phase: Phase): phase is CoreRole => CORE_ROLES.some((role) => role === phase);
 
 /** What a spec is about, with most weight on its goal and its next task. */
@@ -81,14 +84,14 @@ function writingSubject(project: ProjectSnapshot, phase: CoreRole, name: string 
   }
   if (/(?:^|[/\\])\.\.(?:[/\\]|$)/.test(name)) project.workspace.confinedPath(name);
   const isMeant = (spec: Scope): boolean =>
-    !spec.name.endsWith(`-${name}`) || /^[\d.-]+$/.test(spec.name.slice(0, -name.length).split("/").at(-1) ?? "");
+    !spec.name.endsWith(`-${name}`) || LEADING_ID.test(spec.name.slice(0, -name.length).split("/").at(-1) ?? "");
   return matchScopes(project.inventory, name).some(isMeant) ? project.focusOn(project.find(name)) : clip(name, 120);
 }
 
 /** With no open work, the verifier and the others turn to the latest spec. */
 async function currentSpec(project: ProjectSnapshot, phase: Phase): Promise<{ spec: Scope; note: string }> {
   const { scope: spec, task, why, others } = await workStatusOf(project);
-  const built = project.inventory.scopes.filter((each) => each.documents.length > 0);
+  const built = project.inventory.scopes.filter((each) => each.documents.length > 0 && !specOf(each)?.parked);
   const live = active(built);
   const inOrder = (specs: readonly Scope[]): Scope[] =>
     sortNaturally(specs, (each) => `${specOf(each)?.number ?? ""} ${each.name}`);

@@ -5,7 +5,7 @@ import { withoutGit } from "../../git/process.js";
 import { foldersInside } from "../../layouts/inventory.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { withRole } from "../../model/documents.js";
-import type { Scope } from "../../model/spec.js";
+import { nearestLoose, type Scope } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { Budget } from "../../reply/budget.js";
 import { fit, wholeDocument } from "../../reply/fit.js";
@@ -65,9 +65,9 @@ export async function gatherResumption(project: ProjectSnapshot, only: Scope | u
   if (scope && task) project.focusOn(scope);
   const request = task && (await gatherBrief(project, task, false));
   const changes = task ? await latestChanges(project) : "";
-  const loose = (scope ? [scope.layout] : project.inventory.layouts).flatMap((layout) => layout.loose);
+  const loose = scope ? nearestLoose(scope, "handoff") : project.inventory.layouts.flatMap((layout) => layout.loose);
   const handoffs = withRole([...(scope?.documents ?? []), ...loose], "handoff");
-  const notes = present([...handoffs, ...(task ? withRole(loose, "state") : [])].map(project.read));
+  const notes = present([...handoffs, ...(scope && task ? nearestLoose(scope, "state") : [])].map(project.read));
   return { status, progress: scope && task && progressOf(project, scope), notes, request, changes };
 }
 

@@ -12,33 +12,38 @@ import { specSummary } from "../../project/summaries.js";
 import type { TemplateCache } from "../../project/templates.js";
 import { wholeDocument } from "../../reply/fit.js";
 import { rankBy, termsOf } from "../../search/relevance.js";
+import { byUse } from "../../tasks/current.js";
 import { baseName, isWithin } from "../../workspace/paths.js";
 import type { PartList } from "./part-list.js";
 
 const MAX_RELATED = 4;
 
-/** A new spec goes into the package that its name starts with, and there into the layout that holds the most. */
-function placeOfNewSpec(
-  { inventory }: ProjectSnapshot,
+/** A new spec goes into the package that its name starts with, and there into the layout in use. */
+async function placeOfNewSpec(
+  project: ProjectSnapshot,
   name: string,
-): { layout: LayoutInstance | undefined; subject: string } {
-  const size = (layout: LayoutInstance): number => inventory.scopes.filter((scope) => scope.layout === layout).length;
-  const layouts = inventory.layouts
-    .filter(({ conventions }) => conventions.placeFor("requirements", name))
-    .sort((a, b) => size(b) - size(a));
+): Promise<{ layout: LayoutInstance | undefined; subject: string }> {
+  const layouts = project.inventory.layouts.filter(({ conventions }) => conventions.placeFor("requirements", name));
+  const inUseAt = async (base: string): Promise<LayoutInstance | undefined> =>
+    (
+      await byUse(
+        project,
+        layouts.filter((layout) => layout.base === base),
+      )
+    )[0];
   const prefixOf = ({ base }: LayoutInstance): string | undefined =>
     base
       ? [base, baseName(base)].find((prefix) => name.toLowerCase().startsWith(`${prefix.toLowerCase()}/`))
       : undefined;
   const named = layouts.find(({ base }) => base && isWithin(base, name)) ?? layouts.find(prefixOf);
-  if (named) return { layout: named, subject: name.slice((prefixOf(named)?.length ?? 0) + 1) };
+  if (named) return { layout: await inUseAt(named.base), subject: name.slice((prefixOf(named)?.length ?? 0) + 1) };
   const bases = unique(layouts.map(({ base }) => base));
   if (bases.length > 1 && !bases.includes(""))
     throw ambiguous(
       name,
       bases.map((base) => `${base}/${name}`),
     );
-  return { layout: layouts.find(({ base }) => base === "") ?? layouts[0], subject: name };
+  return { layout: await inUseAt(bases.includes("") ? "" : (bases[0] ?? "")), subject: name };
 }
 
 async function relatedSpecs(project: ProjectSnapshot, list: PartList, own: Scope | undefined): Promise<string[]> {
@@ -63,7 +68,7 @@ export async function writingParts(
 ): Promise<string> {
   const spec = typeof subject === "string" ? undefined : subject;
   const { layout, subject: placed } =
-    typeof subject === "string" ? placeOfNewSpec(project, subject) : { layout: subject.layout, subject };
+    typeof subject === "string" ? await placeOfNewSpec(project, subject) : { layout: subject.layout, subject };
   const branches = spec ? [] : await project.git?.branches().catch((error) => project.warn(withoutGit(error)));
   const target = layout?.conventions.placeFor(role, placed, branches ?? []);
   if (!target)

@@ -22,10 +22,16 @@ export function flatSpecs(top: Folder, paths: readonly string[]): LayoutScan {
       const documents = [{ path, role: "requirements", archived } as const];
       return { name, path, kind, archived, documents, number: leadingNumber(baseName(name)), finished: true };
     });
-  const numbered = specs.filter((spec) => spec.number);
+  const numbered = specs.filter((spec) => spec.number && !/^\d{6}/.test(spec.number));
   const width = /^\d+/.exec(baseName(numbered.at(-1)?.name ?? ""))?.[0].length ?? 0;
   const fileOf = (name: string): string =>
-    numbered.length * 2 > specs.length ? numberedSlug(name, specs, width) : slugOf(name);
+    numbered.length * 2 > specs.length
+      ? numberedSlug(
+          name,
+          numbered.map((spec) => spec.name),
+          width,
+        )
+      : slugOf(name);
   return {
     specs,
     loose: asLoose(paths.filter((path) => INDEX.test(baseName(path)))),

@@ -1,27 +1,30 @@
-import { present, unique } from "../../base/collections.js";
+import { unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import type { LineRange } from "../../base/ranges.js";
-import { clip, detached, withoutPadding } from "../../base/text.js";
+import { clip, detached } from "../../base/text.js";
 import { pathsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { asList, asText, field } from "../../markdown/fields.js";
 import { plainText } from "../../markdown/outline.js";
 import { splitCitations } from "../../model/citations.js";
 import type { Plan } from "../../model/conventions.js";
-import { type Dependency, type TaskDetails, type TaskEntry, type TaskFormat, WHOLE_SPEC } from "../../model/task.js";
+import type { Dependency, TaskDetails, TaskEntry, TaskFormat } from "../../model/task.js";
 import { baseName } from "../../workspace/paths.js";
 
 const MAX_REFERENCES = 100;
 const TASK_START = /^<task(?:[\s>]|$)/;
 
-/** `07.1-03` for `07.1-03-PLAN.md`. The file name is trusted over the front matter. */
+/** `07.1-03` for `07.1-03-PLAN.md` or `07.1-PLAN-03.md`. The file name is trusted over the front matter. */
 export function planId(path: string): string {
-  return baseName(path).replace(/-?(?:PLAN|SUMMARY)\.md$/i, "") || "plan";
+  const stem = baseName(path).replace(/\.md$/i, "");
+  const withoutEnd = stem.replace(/(?:^|-)(?:PLAN|SUMMARY)$/i, "");
+  // Only capitals tell the word from one of the slug, where the name has it twice.
+  const inner =
+    withoutEnd === stem ? /(?<=^|-)(?:PLAN|SUMMARY)-(?=\d)/i : /(?<=^|-)(?:PLAN|SUMMARY)-(?=\d)|(?:^|-)PLAN$/;
+  return withoutEnd.replace(inner, "") || "plan";
 }
 
-export function summaryPathOf(plan: string): string {
-  return plan.replace(/PLAN(\.md)$/i, "SUMMARY$1");
-}
+const summaryPathOf = (plan: string): string => plan.replace(/PLAN(?=\.md$)|PLAN(?=-\d[^/]*$)/i, "SUMMARY");
 
 /** Plans are not XML, so a tag is found by scanning for its name. */
 function tagText(text: string, tag: string): string {
@@ -36,26 +39,19 @@ function attribute(line: string, name: string): string | undefined {
   return value?.split('"', 1)[0];
 }
 
-/** `03-01` is a plan, `01` a plan of this phase, `Phase 56` a phase and `64-01-03` a task. */
-function dependencyOn(text: string, ownPlan: string): Dependency[] {
-  const [, word, id] = /^(phase\s?)?(\d[\d.]*(?:-\d+){0,2})/i.exec(text.trim()) ?? [];
-  if (!id) return [];
-  const [phase = "", plan] = withoutPadding(id).split("-");
-  const isPhaseFolder = plan === undefined && /^\d[\d.]*-[a-z]/i.test(text.trim());
-  if (plan === undefined && (word || isPhaseFolder)) return [{ text, key: WHOLE_SPEC, spec: phase }];
-  if (plan === undefined) return [{ text, key: `plan ${withoutPadding(ownPlan).split("-")[0]}-${phase}` }];
-  return [{ text, key: `plan ${withoutPadding(id)}`, spec: phase }];
-}
+/** What a dependency means depends on the phase's other files, so the layout gives it its key. */
+const asWritten = (text: string): Dependency => ({ text: detached(text.trim()), key: "" });
 
 function planDependencies(document: MarkdownDocument): Dependency[] {
-  const written = asList(field(document.frontMatter.fields, "depends_on"));
-  return written.slice(0, 200).flatMap((text) => dependencyOn(detached(text), planId(document.path)));
+  return asList(field(document.frontMatter.fields, "depends_on"))
+    .flatMap((text) => text.split(","))
+    .slice(0, 200)
+    .map(asWritten);
 }
 
 function parse(document: MarkdownDocument): TaskEntry[] {
   const starts = document.plainLines.flatMap((line, index) => (TASK_START.test(line.trimStart()) ? index + 1 : []));
   const plan = detached(planId(document.path));
-  const planKey = `plan ${withoutPadding(plan)}`;
   const inherited = planDependencies(document);
   const wave = asText(field(document.frontMatter.fields, "wave"));
   return starts.map((start, index) => {
@@ -76,8 +72,8 @@ function parse(document: MarkdownDocument): TaskEntry[] {
       id: `${plan}.${index + 1}`,
       title: detached(clip(plainText(title).replace(/^Task [\d.]+[a-z]?[:.] ?/i, ""), 300)),
       status: "pending",
-      keys: present([WHOLE_SPEC, planKey, ownId && `plan ${withoutPadding(ownId)}`]),
-      dependsOn: [...inherited, ...own.flatMap((id) => dependencyOn(detached(id.trim()), plan))],
+      keys: ownId && /-\d+-/.test(ownId) ? [detached(ownId)] : [],
+      dependsOn: [...inherited, ...own.map(asWritten)],
       ...(wave && { parallel: detached(wave) }),
     };
   });

@@ -1,12 +1,19 @@
+import { present } from "../../../base/collections.js";
 import { escapePattern } from "../../../base/text.js";
 import { asText, field } from "../../../markdown/fields.js";
 import { type Conventions, type Need, Tier, type WorkingPhase } from "../../../model/conventions.js";
-import { type DocumentRef, withRole } from "../../../model/documents.js";
+import { withRole } from "../../../model/documents.js";
 import { specOf } from "../../../model/spec.js";
-import type { TaskFile } from "../../../model/task.js";
+import { isWithdrawn, type Task } from "../../../model/task.js";
 import { DEFAULT_CONVENTIONS } from "../../default-conventions.js";
 import { planId, planIn } from "../../formats/plan.js";
-import { type Milestone, phaseRequirements, statedPhase } from "./roadmap.js";
+import { isEarlier, PHASE_ID, padded } from "./ids.js";
+import { placeInPhase, placeOfNewPhase } from "./placing.js";
+import { planFiles, resolveDependencies } from "./plans.js";
+import { currentPhase, disagreements, type Planning } from "./position.js";
+import { phaseRequirements } from "./roadmap.js";
+
+const PHASE_BRANCH = new RegExp(`(?:^|/)phase-(${PHASE_ID})(?:-|$)`, "i");
 
 const PLAN_SKELETON = `---
 wave: 1
@@ -38,59 +45,72 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   verifier: [["goal", Tier.core], ["outcomes of the plans", Tier.core], ["summaries", Tier.required], PRODUCT],
 };
 
-/** What a scan learns of plans and phases beside their documents, by path. */
-export interface Records {
-  readonly plans: Map<string, Pick<TaskFile, "status" | "passedOver">>;
-  /** The milestones that may own each phase, likeliest first. */
-  readonly milestones: Map<string, readonly Milestone[]>;
-}
-
-function isEarlierNumber(number: string, than: string): boolean {
-  const first = number.split(".").map(Number);
-  const second = than.split(".").map(Number);
-  const at = first.findIndex((part, index) => part !== second[index]);
-  return at < 0 ? first.length < second.length : (first[at] ?? 0) < (second[at] ?? -1);
-}
-
-export function gsdConventions(home: string, records: Records, state: DocumentRef | undefined): Partial<Conventions> {
+/** `base` is the package that holds `home`. */
+export function gsdConventions(base: string, home: string, planning: Planning): Partial<Conventions> {
+  const all = planning.roots.flatMap((root) => root.phases.map((phase) => ({ ...phase, root })));
+  const phases = new Map(all.map((phase) => [phase.spec.path, phase]));
+  const plans = new Map(all.flatMap((phase) => phase.plans.map(({ ref, number }) => [ref.path, { phase, number }])));
+  /** `3-2`, however the plan's file is named. */
+  const numberedId = ({ ref }: Task): string | undefined => {
+    const { phase, number } = plans.get(ref.path) ?? {};
+    return phase?.spec.number && number && `${phase.spec.number}-${number}`;
+  };
   return {
     designFrom: "plan",
     inheritedBy(scope, read) {
-      const number = specOf(scope)?.number;
-      const milestones = records.milestones.get(scope.path);
-      return number && milestones ? phaseRequirements(read, number, milestones) : undefined;
+      const phase = phases.get(scope.path);
+      return phase?.spec.number ? phaseRequirements(read, phase.spec.number, phase.milestones) : undefined;
     },
-    planOf: (document) => document.derive(planIn),
+    planOf(document) {
+      const plan = document.derive(planIn);
+      const phase = plans.get(document.path)?.phase;
+      return { ...plan, dependsOn: phase ? resolveDependencies(plan.dependsOn, phase) : [] };
+    },
 
-    taskFiles: (list, extract) =>
-      DEFAULT_CONVENTIONS.taskFiles(list, extract).map((file) => ({ ...file, ...records.plans.get(file.ref.path) })),
+    taskFiles(list, extract) {
+      const phase = phases.get(list.path);
+      return phase ? planFiles(phase, extract) : [];
+    },
+    answersTo: (task, id) => id === `${numberedId(task)}.${task.entry.id?.split(".").at(-1)}`,
     runsBeside: (task, other) => other.ref !== task.ref,
-    commitPattern: ({ ref }) => new RegExp(`\\((?:quick-)?${escapePattern(planId(ref.path))}\\)`),
-
-    currentSpec(specs, read) {
-      const number = state && read(state)?.derive(statedPhase);
-      return number === undefined ? undefined : specs.find((spec) => spec.number === number);
+    commitPattern(task) {
+      const numbered = numberedId(task);
+      const ids = present([planId(task.ref.path), numbered && padded(numbered)]);
+      return new RegExp(`\\((?:quick-)?(?:${ids.map(escapePattern).join("|")})\\)`, "i");
     },
+    numberIn: (branch) => PHASE_BRANCH.exec(branch)?.[1]?.toLowerCase(),
+
+    currentSpec: (specs, read) => currentPhase(planning, specs, read),
+    disagreements: (chosen, read) =>
+      chosen && chosen.layout.base !== base ? [] : disagreements(planning, chosen, read),
     // A plan's tasks have no marks, but a hand-off note may say how far into the plan work had come.
     resumesAt(first, tasks, read) {
       const [note] = withRole(first.list.spec?.documents ?? [], "handoff");
       const position = note && Number(asText(field(read(note)?.frontMatter.fields, "task")));
       return (position ? tasks.filter(({ ref }) => ref === first.ref)[position - 1] : undefined) ?? first;
     },
-    nextStep(_spec, plans) {
-      const open = plans.find(({ status, passedOver }) => status !== "done" && !passedOver);
-      return open ? { kind: "execute", ref: open.ref } : { kind: "plan" };
+    nextStep(spec, files) {
+      if (spec.parked) return undefined;
+      const open = files.find(
+        ({ status, passedOver, entries }) => status !== "done" && !passedOver && !entries.some(isWithdrawn),
+      );
+      if (open) return { kind: "execute", ref: open.ref };
+      return spec.taskList.documents.length === 0 ? { kind: "plan" } : undefined;
     },
     precedes(other, scope) {
       const spec = specOf(scope);
-      if (other.layout !== scope.layout || !other.number || !spec?.number) return true;
-      return (
-        isEarlierNumber(other.number, spec.number) || (other.archived === true && !spec.archived && !spec.finished)
-      );
+      const isBeside = phases.get(other.path)?.root !== phases.get(scope.path)?.root;
+      if (isBeside || !other.number || !spec?.number) return true;
+      return isEarlier(other.number, spec.number) || (other.archived === true && !spec.archived && !spec.finished);
     },
     reachOf: () => home,
 
     needs: (phase) => NEEDS[phase],
+    placeFor(role, spec) {
+      if (typeof spec === "string") return placeOfNewPhase(planning, role, spec);
+      const phase = phases.get(spec.path);
+      return phase && placeInPhase(phase, role, spec);
+    },
     skeletonOf: (role) => (role === "tasks" ? PLAN_SKELETON : undefined),
   };
 }

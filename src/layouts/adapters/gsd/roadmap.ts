@@ -1,15 +1,21 @@
 import { getOrAdd, present, unique } from "../../../base/collections.js";
 import type { LineRange } from "../../../base/ranges.js";
-import { withoutPadding } from "../../../base/text.js";
 import type { MarkdownDocument } from "../../../markdown/document.js";
 import { plainText } from "../../../markdown/outline.js";
 import { resolveCitations, splitCitations } from "../../../model/citations.js";
 import type { DocumentRef, Excerpt, Reader } from "../../../model/documents.js";
 import { indexRequirements } from "../../../model/requirements.js";
 import type { InheritedRequirements } from "../../../model/spec.js";
+import { CODE, idKey, leadingParts, PART, PHASE_ID } from "./ids.js";
 
-const NUMBER = String.raw`\d{1,6}(?:\.\d{1,6}){0,4}`;
-const PHASE = new RegExp(String.raw`^[^\p{L}\p{N}]{0,6}Phase (${NUMBER})(?: ?\([^()]*\))? ?[:：—–-] ?(.*)`, "iu");
+const PHASE = new RegExp(
+  String.raw`^[^\p{L}\p{N}]{0,6}(?:[\w.]{1,30}\] )?Phase ${CODE}(${PHASE_ID})(?: ?\([^()]*\))? ?[:：—–-] ?(.*)`,
+  "iu",
+);
+const FINISHED_ROW = new RegExp(
+  String.raw`^\| ?(?:Phase )?${CODE}(${PHASE_ID})[.:]? .*\| ?(?:✅ ?)?(?:Complete|Shipped|Done)\b`,
+  "i",
+);
 const SHIPPED = /✅|\b(?:SHIPPED|COMPLETED?)\b|\((?:shipped|completed?|done)\b/;
 
 export interface RoadmapPhase {
@@ -23,7 +29,7 @@ export interface RoadmapPhase {
 export interface Roadmap {
   readonly phases: ReadonlyMap<string, RoadmapPhase>;
   readonly finished: ReadonlySet<string>;
-  /** Plan ids without padding. */
+  /** As `PHASE-NUMBER`, without padding. */
   readonly tickedPlans: ReadonlySet<string>;
 }
 
@@ -43,23 +49,28 @@ export function parseRoadmap(document: MarkdownDocument): Roadmap {
     const [, written, name = ""] = PHASE.exec(item ?? (isHeading ? line.replace(/^#+ /, "") : "")) ?? [];
     const ticked = mark?.toLowerCase() === "x";
     if (written) {
-      const number = withoutPadding(written);
+      const number = idKey(written);
       const section = isHeading ? document.sectionAt(index + 1) : undefined;
       const title = name.split(/ [—–-] | ?\(/)[0]?.trim() ?? "";
       const range = section ? document.trim(section) : { start: index + 1, end: index + 1 };
       if (!phases.get(number)?.detailed) phases.set(number, { number, title, range, detailed: isHeading });
       if (ticked || (mark === undefined && (inShippedDetails || SHIPPED.test(line)))) finished.add(number);
-    } else if (ticked) tickedPlans.add(withoutPadding(/^\d[\d.]*-\d+/.exec(item ?? "")?.[0] ?? ""));
-    const row = /^\| ?(?:Phase )?(\d[\d.]*?)\.? .*\| ?(?:✅ ?)?(?:Complete|Shipped|Done)\b/i.exec(line)?.[1];
-    if (row) finished.add(withoutPadding(row));
+    } else if (ticked) tickedPlans.add(leadingParts((item ?? "").replace(/-?PLAN-(?=\d)/i, "-")).join("-"));
+    const row = FINISHED_ROW.exec(line)?.[1];
+    if (row) finished.add(idKey(row));
     const span = /^- ✅.*Phases? (\d+)(?: ?[-–] ?(\d+))?/.exec(line);
     if (span) shippedSpans.push([Number(span[1]), Number(span[2] ?? span[1])]);
   }
   for (const number of phases.keys()) {
-    const whole = Number.parseInt(number, 10);
+    const whole = number.includes("-") ? Number.NaN : Number.parseInt(number, 10);
     if (shippedSpans.slice(0, 500).some(([from, to]) => from <= whole && whole <= to)) finished.add(number);
   }
   return { phases, finished, tickedPlans };
+}
+
+/** The phases that a text names. `10-12` is one id only where ids start with their milestone. */
+function phasesIn(text: string, arePrefixed: boolean): string[] {
+  return (text.match(new RegExp(`(?<![\\w.])${arePrefixed ? PHASE_ID : PART}`, "g")) ?? []).map(idKey);
 }
 
 /** Requirement ids by phase, from the traceability table. */
@@ -67,10 +78,10 @@ function traceability(document: MarkdownDocument): Map<string, string[]> {
   const byPhase = new Map<string, string[]>();
   for (const line of document.plainLines) {
     const [, id, cell] = /^\| *\**([A-Z][A-Z\d-]*-\d+[a-z]?)\** *\|([^|]*)\|/.exec(line.slice(0, 400)) ?? [];
-    if (!id || !/^\s*(?:Phases? )?\d/i.test(cell ?? "")) continue;
-    for (const number of cell?.replace(/[(:—].*/, "").match(new RegExp(NUMBER, "g")) ?? []) {
-      getOrAdd(byPhase, withoutPadding(number), () => []).push(id);
-    }
+    if (!id || !/^\s*(?:Phases? )?(?:[A-Z][A-Z\d_]*-)?\d/i.test(cell ?? "")) continue;
+    const text = cell?.replace(/[(:—].*/, "") ?? "";
+    for (const number of unique([...phasesIn(text, false), ...phasesIn(text, true)]))
+      getOrAdd(byPhase, number, () => []).push(id);
   }
   return byPhase;
 }
@@ -122,17 +133,6 @@ export function phaseRequirements(
     ]),
     requirements,
     citations,
-    dependsOn: (
-      value("Depends on")
-        .replace(/\([^()]*\)/g, "")
-        .match(new RegExp(`(?<![\\w.])${NUMBER}`, "g")) ?? []
-    ).map(withoutPadding),
+    dependsOn: phasesIn(value("Depends on").replace(/\([^()]*\)/g, ""), number.includes("-")),
   };
-}
-
-/** The phase that STATE.md names under its current position. */
-export function statedPhase(state: MarkdownDocument): string | undefined {
-  const pattern = new RegExp(`^(?:- )?(?:Current )?Phase: ?(${NUMBER})`, "i");
-  const number = present(state.plainLines.map((line) => pattern.exec(plainText(line))?.[1]))[0];
-  return number && withoutPadding(number);
 }

@@ -1,0 +1,174 @@
+import { getOrAdd, present } from "../../../base/collections.js";
+import { clip, detached } from "../../../base/text.js";
+import type { MarkdownDocument } from "../../../markdown/document.js";
+import { asText, field } from "../../../markdown/fields.js";
+import type { DocumentRef, Doubt, ExtractFrom, Extractor } from "../../../model/documents.js";
+import { type Dependency, TASK_ENTRIES, type TaskEntry, type TaskFile, WHOLE_SPEC } from "../../../model/task.js";
+import { baseName } from "../../../workspace/paths.js";
+import { PLAN, planId } from "../../formats/plan.js";
+import { idKey, leadingParts } from "./ids.js";
+import { type PlanRecord, planKey } from "./phase-folder.js";
+import type { Phase } from "./root.js";
+
+const FINISHED =
+  /^(?:complete|done|finished|success|pass|verified|approved|shipped|executed|implemented|resolved|closed|merged)/;
+const UNFINISHED =
+  /^(?:halt|paus|stop|block|fail|abort|partial|incomplete|unfinished|in.?progress|not.?(?:started|complete|done|finished)|pending|a?waiting|checkpoint|draft|wip\b)/;
+
+export function statusOf({ frontMatter }: MarkdownDocument): string {
+  return detached(clip(asText(field(frontMatter.fields, "status")).toLowerCase(), 60));
+}
+
+const STATUS: Extractor<string> = { name: "status", compute: statusOf };
+const HOLDS_TASKS: Extractor<boolean> = { name: "holds tasks", compute: (document) => PLAN.parse(document).length > 0 };
+
+type StatusOf = (ref: DocumentRef) => string;
+
+const isDone = ({ summary }: PlanRecord, status: StatusOf): boolean =>
+  summary !== undefined && !UNFINISHED.test(status(summary));
+const isSuperseded = ({ ref }: PlanRecord, status: StatusOf): boolean => status(ref).startsWith("superseded");
+
+/** Why an open plan is not to be carried out, as far as the names of files and the roadmap tell. */
+export function whyPassedOver(
+  { ref, number, summary, setAside }: PlanRecord,
+  ticked: ReadonlySet<string>,
+  phase?: string,
+): string | undefined {
+  if (setAside) return "GSD reads plans only in a phase's own folder and in its plans/";
+  const isTicked = !summary && ticked.has(phase ? `${phase}-${number}` : "");
+  return isTicked ? `the roadmap ticks plan ${planId(ref.path)}, but it has no SUMMARY` : undefined;
+}
+
+/** Whether a phase needs no more work. Unlike a spec's `finished`, this goes by what its plans and summaries say. */
+export function isOver({ spec, plans, ticked, isClosed }: Phase, status: StatusOf): boolean {
+  if (spec.archived || plans.length === 0) return spec.finished === true;
+  return plans.every(
+    (plan) =>
+      isDone(plan, status) ||
+      (isClosed && plan.summary) ||
+      isSuperseded(plan, status) ||
+      whyPassedOver(plan, ticked, spec.number),
+  );
+}
+
+/** `03-01` is a plan, `01` a plan of this phase, `Phase 56` a phase and `64-01-03` a task. */
+function resolve(text: string, { spec, keysByName }: Phase): Dependency | undefined {
+  const sibling = keysByName.get(idKey(planId(text)));
+  if (sibling) return { text, key: sibling };
+  const [, word, rest = ""] = /^(phase[- ]?|)(?:plan[- ]?)?(.*)/is.exec(text) ?? [];
+  const parts = /^quick/i.test(rest) ? [] : leadingParts(rest);
+  const depth = spec.number?.split("-").length ?? 1;
+  if (parts.length === 0) return undefined;
+  if (parts.length > depth)
+    return { text, key: planKey(parts.slice(depth).join("-")), spec: parts.slice(0, depth).join("-") };
+  const isPhase = word || parts.length > 1 || /\d-[a-z]{2}/i.test(rest);
+  return isPhase ? { text, key: WHOLE_SPEC, spec: parts.join("-") } : { text, key: planKey(parts.join("-")) };
+}
+
+export function resolveDependencies(written: readonly Dependency[], phase: Phase): Dependency[] {
+  return present(written.map(({ text }) => resolve(text, phase)));
+}
+
+function entriesOf(plan: PlanRecord, phase: Phase, extract: ExtractFrom): TaskEntry[] {
+  const isElsewhere = ({ key, spec = phase.spec.number }: Dependency): boolean =>
+    spec !== phase.spec.number || (key !== plan.key && key !== WHOLE_SPEC);
+  // A plan's tasks all repeat its dependencies.
+  const known = new Map<string, Dependency[]>();
+  const resolved = (written: Dependency): Dependency[] =>
+    getOrAdd(known, written.text, () => resolveDependencies([written], phase).filter(isElsewhere));
+  return (extract(plan.ref, TASK_ENTRIES) ?? []).map((entry) => ({
+    ...entry,
+    keys: [WHOLE_SPEC, plan.key, ...present((entry.keys ?? []).map((id) => resolve(id, phase)?.key))],
+    dependsOn: (entry.dependsOn ?? []).flatMap(resolved),
+  }));
+}
+
+function doubtsOn({ ref, summary }: PlanRecord, hasTasks: boolean, status: StatusOf): Doubt[] {
+  const plan = planId(ref.path);
+  const stated = summary ? status(summary) : "";
+  const fix = "Write status: complete once the plan is finished, or else status: halted.";
+  if (summary && UNFINISHED.test(stated))
+    return [
+      {
+        path: summary.path,
+        message: `its status is "${stated}", so plan ${plan} is unfinished and what depends on it waits. Read it before going on.`,
+        fix,
+      },
+    ];
+  if (summary)
+    return stated === "" || FINISHED.test(stated)
+      ? []
+      : [
+          {
+            path: summary.path,
+            message: `its status "${stated}" is not understood. Plan ${plan} counts as done.`,
+            fix,
+          },
+        ];
+  return present<Doubt>([
+    !hasTasks && {
+      path: ref.path,
+      message: "this plan is open but has no <task> element, so none of its work is among the tasks.",
+      fix: "Put each task in a <task> element, or write the plan's SUMMARY if it is done.",
+    },
+    FINISHED.test(status(ref)) && {
+      path: ref.path,
+      message: `its status is "${status(ref)}", but it has no SUMMARY and so counts as open.`,
+      fix: "Write its SUMMARY.",
+    },
+  ]);
+}
+
+/** A phase's plans, with what their summaries and the roadmap say of them. Those that were stopped come last. */
+export function planFiles(phase: Phase, extract: ExtractFrom): TaskFile[] {
+  const { spec, plans, lookalikes, ticked, isClosed } = phase;
+  const status: StatusOf = (ref) => extract(ref, STATUS) ?? "";
+  const isQuiet = isClosed || spec.parked;
+  const fileOf = (plan: PlanRecord): TaskFile => {
+    const { ref, summary } = plan;
+    const entries = entriesOf(plan, phase, extract);
+    const done = isDone(plan, status);
+    if (!done && isSuperseded(plan, status)) {
+      const held = entries.map(
+        (entry): TaskEntry => ({ ...entry, hold: "cancelled", reason: "its plan is superseded" }),
+      );
+      return { ref, entries: held, status: entries.length > 0 ? "pending" : "done" };
+    }
+    if (!done && spec.parked)
+      return {
+        ref,
+        status: "pending",
+        entries: entries.map((entry) => ({ ...entry, hold: "deferred", reason: "its phase is in the backlog" })),
+      };
+    const isOverruled = summary && isClosed && !spec.archived && !status(summary).startsWith("halt");
+    const passedOver =
+      done || spec.archived
+        ? undefined
+        : isOverruled
+          ? `its SUMMARY says "${status(summary)}", but the roadmap has the phase complete`
+          : whyPassedOver(plan, ticked, spec.number);
+    const isMoot = passedOver || spec.archived || (done && (isQuiet || !spec.number));
+    return {
+      ref,
+      entries,
+      status: done ? "done" : "pending",
+      passedOver,
+      doubts: isMoot ? [] : doubtsOn(plan, entries.length > 0, status),
+    };
+  };
+  const isHalted = ({ summary }: PlanRecord): number =>
+    Number(summary !== undefined && status(summary).startsWith("halt"));
+  const untaken = (isQuiet ? [] : lookalikes).filter((ref) => extract(ref, HOLDS_TASKS));
+  return [
+    ...plans.toSorted((a, b) => isHalted(a) - isHalted(b)).map(fileOf),
+    ...untaken.map((ref): TaskFile => {
+      const message = `it holds <task> elements that are not read, because ${baseName(ref.path)} is not the name of a plan.`;
+      return {
+        ref,
+        entries: [],
+        status: "done",
+        doubts: [{ path: ref.path, message, fix: "Name it like 03-01-PLAN.md." }],
+      };
+    }),
+  ];
+}

@@ -1,0 +1,208 @@
+import { getOrAdd, present } from "../../../base/collections.js";
+import { sortNaturally } from "../../../base/text.js";
+import { MarkdownDocument } from "../../../markdown/document.js";
+import { type DocumentRef, type Role, withRole } from "../../../model/documents.js";
+import type { SpecSource } from "../../../model/spec.js";
+import { baseName, joinPath } from "../../../workspace/paths.js";
+import type { Folder } from "../../../workspace/scan.js";
+import { asLoose, slugOf } from "../../spec-folders.js";
+import { idKey, idOfFolder, isParked, padded } from "./ids.js";
+import { LINE_LIMITS, RESEARCH_FOLDER } from "./limits.js";
+import { handoffIn, type PhaseFolder, readPhaseFolder } from "./phase-folder.js";
+import { whyPassedOver } from "./plans.js";
+import { type Milestone, parseRoadmap, type Roadmap } from "./roadmap.js";
+import { isUnderWay } from "./state.js";
+
+const TOP_ROLES: Record<string, Role> = { PROJECT: "product", STATE: "state" };
+const CODEBASE_ROLES: Record<string, Role> = { STACK: "tech", STRUCTURE: "structure" };
+const NO_ROADMAP: Roadmap = { phases: new Map(), finished: new Set(), tickedPlans: new Set() };
+
+/** A phase or a quick task. */
+export interface Phase extends Omit<PhaseFolder, "documents"> {
+  readonly spec: SpecSource;
+  /** Its id as the names of its files write it. */
+  readonly id: string | undefined;
+  /** The milestones that may own it, likeliest first. */
+  readonly milestones: readonly Milestone[];
+  readonly ticked: ReadonlySet<string>;
+  /** It is archived, or the roadmap has it complete. */
+  readonly isClosed: boolean;
+}
+
+/** A folder with its own roadmap, state and phases: `.planning` itself, or a workstream. */
+export interface PlanningRoot {
+  /** The workstream's name, or "". */
+  readonly name: string;
+  readonly path: string;
+  readonly state: DocumentRef | undefined;
+  /** Live phases in their order, then quick tasks, then the archive. */
+  readonly phases: readonly Phase[];
+  readonly steering: readonly DocumentRef[];
+  readonly loose: readonly DocumentRef[];
+}
+
+interface Setting {
+  readonly workstream: string;
+  readonly roadmap: Roadmap;
+  readonly milestones: readonly Milestone[];
+  readonly archived?: boolean;
+  readonly isQuick?: boolean;
+}
+
+const stemOf = (path: string): string => baseName(path).slice(0, -3).toUpperCase();
+
+function documentIn(folder: Folder, name: string): MarkdownDocument | undefined {
+  const file = folder.read(name);
+  return file && new MarkdownDocument(file.path, file.text);
+}
+
+function phaseIn(folder: Folder, { workstream, roadmap, milestones, archived = false, isQuick }: Setting): Phase {
+  const id = isQuick ? undefined : idOfFolder(folder.name, (key) => roadmap.phases.has(key));
+  const number = id && idKey(id);
+  const { documents, plans, keysByName, lookalikes } = readPhaseFolder(folder, number, archived);
+  const ticked = roadmap.tickedPlans;
+  const isClosed = archived || roadmap.finished.has(number ?? "");
+  const finished =
+    archived ||
+    (plans.length > 0
+      ? plans.every((plan) => plan.summary || whyPassedOver(plan, ticked, number))
+      : isClosed || documents.some(({ role }) => role === "summary"));
+  const name = joinPath(workstream, folder.name);
+  const spec: SpecSource = {
+    name,
+    path: folder.path,
+    kind: "phase",
+    archived,
+    documents,
+    number,
+    finished,
+    parked: isParked(number),
+  };
+  return { spec, id, plans, keysByName, lookalikes, milestones, ticked, isClosed };
+}
+
+/** The phases that only the roadmap knows. Those that shipped count as archived. */
+function plannedPhases(
+  root: Folder,
+  { workstream, roadmap, milestones }: Setting,
+  prefix: string,
+  existing: readonly Phase[],
+): Phase[] {
+  const anywhere = new Set(existing.map(({ spec }) => spec.number));
+  const live = new Set(existing.filter(({ spec }) => !spec.archived).map(({ spec }) => spec.number));
+  return [...roadmap.phases.values()].flatMap(({ number, title }): Phase[] => {
+    const finished = roadmap.finished.has(number);
+    if ((finished ? anywhere : live).has(number)) return [];
+    const id = padded(number).toUpperCase();
+    const folder = `${prefix}${id}-${slugOf(title.replaceAll("/", " "))}`;
+    const path = `${root.path}/phases/${folder}`;
+    const spec: SpecSource = {
+      name: joinPath(workstream, folder),
+      path,
+      kind: "phase",
+      documents: [],
+      number,
+      finished,
+      archived: finished,
+      parked: isParked(number),
+    };
+    return [
+      {
+        spec,
+        id,
+        plans: [],
+        keysByName: new Map(),
+        lookalikes: [],
+        milestones,
+        ticked: roadmap.tickedPlans,
+        isClosed: finished,
+      },
+    ];
+  });
+}
+
+function milestonesOf(files: readonly DocumentRef[]): Map<string, Milestone> {
+  const milestones = new Map<string, { roadmap?: DocumentRef; requirements?: DocumentRef }>();
+  for (const ref of files) {
+    const [, version, kind] = /^(?:(.+)-)?(ROADMAP|REQUIREMENTS)$/.exec(stemOf(ref.path)) ?? [];
+    if (kind) getOrAdd(milestones, version ?? "", () => ({}))[kind === "ROADMAP" ? "roadmap" : "requirements"] = ref;
+  }
+  return milestones;
+}
+
+function otherDocuments(root: Folder): DocumentRef[] {
+  return root.subfolders().flatMap((folder) => {
+    if (/^(?:phases|quick|workstreams)$/i.test(folder.name)) return asLoose(folder.markdown());
+    if (/^(?:milestones|codebase)$/i.test(folder.name)) return [];
+    const lineLimit = folder.name.toLowerCase() === "research" ? RESEARCH_FOLDER : undefined;
+    return asLoose(folder.allMarkdown()).map((ref) => ({ ...ref, lineLimit }));
+  });
+}
+
+/** `prefix` is what the names of new phase folders start with. */
+export function scanRoot(root: Folder, workstream: string, prefix: string): PlanningRoot {
+  const top = root
+    .markdown()
+    .map(
+      (path): DocumentRef => ({ path, role: TOP_ROLES[stemOf(path)] ?? "other", lineLimit: LINE_LIMITS[stemOf(path)] }),
+    );
+  const archive = root.folder("milestones");
+  const loose = [...top.filter(({ role }) => role !== "product"), ...handoffIn(root), ...otherDocuments(root)];
+  const archivedFiles = asLoose(archive?.markdown() ?? [], true);
+  const past = milestonesOf(archivedFiles);
+  const milestones = [
+    milestonesOf(top).get("") ?? {},
+    ...sortNaturally(past, ([version]) => `${version}.0`).map(([, milestone]) => milestone),
+  ];
+  const roadmap = documentIn(root, "ROADMAP.md")?.derive(parseRoadmap) ?? NO_ROADMAP;
+  const setting: Setting = { workstream, roadmap, milestones };
+
+  const inGroup = (group: Folder, outer: Milestone | undefined, archived: boolean): Phase[] => {
+    const files = asLoose(group.markdown(), archived);
+    for (const ref of files) archivedFiles.push(ref);
+    // A finished workstream is archived with its roadmap.
+    const own = outer ?? milestonesOf(files).get("");
+    const inner = archived
+      ? {
+          workstream,
+          archived,
+          roadmap: { ...NO_ROADMAP, phases: roadmap.phases },
+          milestones: own ? [own] : milestones,
+        }
+      : setting;
+    return group
+      .subfolders()
+      .flatMap((folder) =>
+        /^(?:[A-Z][A-Z\d_]*-)?\d/.test(folder.name)
+          ? phaseIn(folder, { ...inner, isQuick: /quick$/i.test(group.name) })
+          : inGroup(folder, own, archived),
+      );
+  };
+  const groups = archive?.subfolders() ?? [];
+  const state = groups.length > 0 ? documentIn(root, "STATE.md") : undefined;
+  const inMilestones = groups.flatMap((group) => {
+    const version = group.name.toUpperCase().replace(/-PHASES$/, "");
+    const own = past.get(version);
+    return inGroup(group, own, !(state && isUnderWay(state, version, own?.roadmap !== undefined)));
+  });
+  const inFolder = (name: string, own: Setting): Phase[] =>
+    (root.folder(name)?.subfolders() ?? []).map((folder) => phaseIn(folder, own));
+  const built = [...inFolder("phases", setting), ...inMilestones];
+  const live = [...built.filter(({ spec }) => !spec.archived), ...plannedPhases(root, setting, prefix, built)];
+  const quick = inFolder("quick", { workstream, roadmap: NO_ROADMAP, milestones: [], isQuick: true });
+  const codebase = (root.folder("codebase")?.allMarkdown() ?? []).map(
+    (path): DocumentRef => ({ path, role: CODEBASE_ROLES[stemOf(path)] ?? "steering" }),
+  );
+  return {
+    name: workstream,
+    path: root.path,
+    state: withRole(top, "state")[0],
+    phases: [
+      ...sortNaturally(live, ({ spec }) => present([spec.number, spec.name]).join(" ")),
+      ...quick,
+      ...built.filter(({ spec }) => spec.archived),
+    ],
+    steering: [...withRole(top, "product"), ...codebase],
+    loose: [...loose, ...archivedFiles],
+  };
+}
