@@ -1,6 +1,9 @@
 const USUAL = {
   fileBytes: 5 * 1024 * 1024,
   documents: 50_000,
+  sourceFiles: 100_000,
+  /** Up to this many source files, every question may check them all against the disk. */
+  fewSourceFiles: 1_000,
   frontMatterBytes: 64 * 1024,
   queryCharacters: 1_000,
   messageBytes: 10 * 1024 * 1024,

@@ -1,16 +1,20 @@
-import { entriesOf } from "../workspace/listing.js";
-import { baseName, joinPath } from "../workspace/paths.js";
-import type { Workspace } from "../workspace/workspace.js";
+import { baseName } from "../workspace/paths.js";
 
-const MAX_FILES = 200_000;
 const DEPENDENCIES = /(^|\/)(node_modules|vendor|third_party|dist|__pycache__|venv|Pods)\//;
-const BUILD_OUTPUT = /^(build|out|target|coverage|obj)$/;
 
 const CODE_EXTENSIONS = new Set(
   `ts tsx mts cts js jsx mjs cjs vue svelte astro py rb php go rs java kt kts scala swift m mm c h cc cpp hpp cs fs
    dart ex exs erl hs ml clj lua pl r jl zig nim sh bash zsh ps1 sql prisma graphql proto tf css scss less html twig
    erb gd sol`.split(/\s+/),
 );
+
+/** Prose and assets: a name in one of these is not a name in the code. */
+const UNREAD_EXTENSIONS = new Set(
+  `md mdx mdc markdown rst adoc map log png jpg jpeg gif webp avif ico icns svg pdf woff woff2 ttf otf eot mp3 mp4 mov
+   wav webm zip gz tgz jar wasm bin exe dll so dylib`.split(/\s+/),
+);
+const SECRETS =
+  /(?:^|\/)(?:\.env[^/]*|[^/]*\.(?:env|pem|key|p12|pfx|tfvars)|\.(?:npmrc|netrc|pypirc|htpasswd)|id_[a-z\d]+)$|(?:^|[/._-])(?:secrets?|credentials?)(?:[/._-]|$)/i;
 
 export function extensionOf(path: string): string {
   return /\.([A-Za-z]\w*)$/.exec(baseName(path))?.[1]?.toLowerCase() ?? "";
@@ -32,23 +36,18 @@ export function isLockFile(path: string): boolean {
   return /\.lockb?$|[-.]lock\.(json|ya?ml)$|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved)$/.test(path);
 }
 
-/** The project's files, where there is no git to ask. */
-export function walkFiles(workspace: Workspace): { files: string[]; incomplete: boolean } {
-  const files: string[] = [];
-  const pending = [""];
-  let incomplete = false;
-  for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
-    if (files.length > MAX_FILES) return { files, incomplete: true };
-    try {
-      for (const entry of entriesOf(workspace.absolute(folder))) {
-        const path = joinPath(folder, entry.name);
-        const skipped = entry.name.startsWith(".") || DEPENDENCIES.test(`${entry.name}/`) || BUILD_OUTPUT.test(path);
-        if (entry.isFile()) files.push(path);
-        else if (entry.isDirectory() && !skipped) pending.push(path);
-      }
-    } catch {
-      incomplete = true;
-    }
-  }
-  return { files: files.sort(), incomplete };
+export function isDependency(path: string): boolean {
+  return DEPENDENCIES.test(path);
+}
+
+/** Whether a file's words count as the code's. Settings, scripts and tests do. */
+export function isSource(path: string): boolean {
+  return (
+    !UNREAD_EXTENSIONS.has(extensionOf(path)) && !isDependency(path) && !isLockFile(path) && !/\.min\.\w+$/.test(path)
+  );
+}
+
+/** Nothing of such a file is ever quoted. */
+export function holdsSecrets(path: string): boolean {
+  return SECRETS.test(path);
 }

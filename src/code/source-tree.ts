@@ -1,11 +1,9 @@
 import { getOrAdd } from "../base/collections.js";
-import { causeOf } from "../base/errors.js";
 import { globMatcher } from "../base/glob.js";
 import { hasFileExtension } from "../markdown/code-names.js";
-import type { ProjectSnapshot } from "../project/snapshot.js";
 import { wordsOf } from "../search/tokenizer.js";
 import { baseName, folderOf, foldersAbove, isWithin, withoutExtension } from "../workspace/paths.js";
-import { isCode, isTest, walkFiles } from "./source-files.js";
+import { isCode, isTest } from "./source-files.js";
 
 /** `LoanQueue`, `loan_queue` and `loan-queue` are one name. */
 export const nameKey = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -112,18 +110,4 @@ export class SourceTree {
     const named = this.codeByStem.get(nameKey(baseName(path))) ?? [];
     return named.filter((each) => `/${withoutExtension(each).toLowerCase()}`.endsWith(`/${path.toLowerCase()}`));
   }
-}
-
-/** The files of the work tree: git's list, else a walk. */
-export async function projectFiles(project: ProjectSnapshot): Promise<string[]> {
-  try {
-    const listed = await project.git?.files();
-    // A project inside a folder that some repository ignores has none.
-    if (listed?.length) return listed;
-  } catch (error) {
-    project.warn(`Source files were found without git: ${causeOf(error)}.`);
-  }
-  const { files, incomplete } = walkFiles(project.workspace);
-  if (incomplete) project.warn("Some source folders were not read: they are unreadable, or hold over 200,000 files.");
-  return files;
 }

@@ -275,7 +275,7 @@ export class Git {
     return getOrAdd(this.answers, key, compute) as Promise<T>;
   }
 
-  private async run(args: readonly string[], options?: GitOptions): Promise<string> {
+  async run(args: readonly string[], options?: GitOptions): Promise<string> {
     // A git that hangs is waited for once, not on every call.
     const known = this.failure?.error;
     if (known instanceof SpecbriefError && known.code === "TIMEOUT") throw known;

@@ -1,4 +1,4 @@
-import { present } from "../base/collections.js";
+import { getOrAdd, present } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import { GitCache } from "../git/repository.js";
 import { foldersBySpec, type Inventory, takeInventory } from "../layouts/inventory.js";
@@ -25,11 +25,19 @@ interface CachedInventory {
   readonly searchPackages: boolean;
 }
 
+/** What a layer above keeps about a project. */
+export interface Store {
+  save(): void;
+  /** Forgets all, on disk too. */
+  clear(): void;
+}
+
 /** All that is kept about one project between calls. */
 export class ProjectState {
   readonly git: GitCache;
   readonly watcher: Watcher;
   readonly steering = new Map<string, MarkdownDocument>();
+  private readonly stores = new Map<unknown, Store>();
   private currentCatalogue: Catalogue;
   private cached?: CachedInventory;
   private watchTimer?: NodeJS.Timeout;
@@ -70,6 +78,11 @@ export class ProjectState {
     return inventory;
   }
 
+  /** The project's one store of a kind. */
+  store<T extends Store>(Kind: new (workspace: Workspace) => T): T {
+    return getOrAdd(this.stores, Kind, () => new Kind(this.workspace)) as T;
+  }
+
   async watch(): Promise<void> {
     if (!this.onChange || this.isClosed || !this.cached?.inventory.folders.length) return;
     const { scan, inventory } = this.cached;
@@ -84,6 +97,7 @@ export class ProjectState {
 
   clearCaches(): void {
     this.steering.clear();
+    for (const store of this.stores.values()) store.clear();
     this.currentCatalogue.discard();
     this.currentCatalogue = new Catalogue(this.workspace.root, false);
   }
@@ -93,6 +107,7 @@ export class ProjectState {
     clearTimeout(this.watchTimer);
     this.watcher.close();
     this.currentCatalogue.save();
+    for (const store of this.stores.values()) store.save();
   }
 
   private foldersBehind({ inventory, folders }: CachedInventory, specName: string | undefined): string[] | undefined {

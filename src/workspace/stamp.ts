@@ -13,8 +13,8 @@ export interface Stamp {
 const FINE_TICK_MS = 25;
 const COARSE_TICK_MS = 2_100;
 
-export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): Stamp {
-  const now = Date.now();
+/** `now` is when the reading began. */
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, now = Date.now()): Stamp {
   const tick = ctimeMs % 1000 === 0 || (mtimeMs % 10 === 0 && ctimeMs % 10 === 0) ? COARSE_TICK_MS : FINE_TICK_MS;
   // A modification time can be set far ahead; the change time cannot.
   const changed = mtimeMs > now + tick ? ctimeMs : Math.max(mtimeMs, ctimeMs);

@@ -2,7 +2,8 @@ import { present } from "../../base/collections.js";
 import { asFailure, causeOf } from "../../base/errors.js";
 import { clip, likelyMeant, listSome } from "../../base/text.js";
 import { type Governance, projectGovernance } from "../../code/governance.js";
-import { projectFiles, SourceTree } from "../../code/source-tree.js";
+import { sourceOf } from "../../code/source.js";
+import type { SourceTree } from "../../code/source-tree.js";
 import { CONFIG_FILE } from "../../config/config.js";
 import type { CommitChanges } from "../../git/output.js";
 import { active } from "../../layouts/inventory.js";
@@ -104,10 +105,11 @@ class CheckRun {
   }
 
   private source(): Promise<{ tree: SourceTree; governance: Governance }> {
-    this.code ??= projectFiles(this.project).then(async (files) => {
-      const tree = new SourceTree(files);
-      return { tree, governance: await projectGovernance(this.project, tree) };
-    });
+    this.code ??= sourceOf(this.project)
+      .tree()
+      .then(async (tree) => {
+        return { tree, governance: await projectGovernance(this.project, tree) };
+      });
     return this.code;
   }
 

@@ -1,0 +1,132 @@
+import { causeOf } from "../base/errors.js";
+import { inFigures } from "../base/limits.js";
+import type { Git } from "../git/repository.js";
+import { trackingFiles, untrackedFolders } from "../git/work-tree.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { entriesOf } from "../workspace/listing.js";
+import { baseName, folderOf, foldersAbove, joinPath } from "../workspace/paths.js";
+import { type Stamp, stampOf, stillHolds, tryStat } from "../workspace/stamp.js";
+import { isCode, isDependency, isSource } from "./source-files.js";
+import { SourceTree } from "./source-tree.js";
+
+const MAX_WALKED = 200_000;
+const BUILD_OUTPUT = /^(build|out|target|coverage|obj)$/;
+
+interface Found {
+  readonly files: readonly string[];
+  /** Every folder in which a new file would count. */
+  readonly folders: readonly string[];
+  readonly problems: readonly string[];
+}
+
+/** An absolute path, and how it looked if it existed. */
+type Witness = readonly [path: string, stamp: Stamp | undefined];
+
+/** It follows no link. */
+async function walk(project: ProjectSnapshot, from: readonly string[]): Promise<Found> {
+  const files: string[] = [];
+  const folders = [...from];
+  let isWhole = true;
+  for (const folder of folders) {
+    await project.yieldIfBusy();
+    try {
+      for (const entry of entriesOf(project.workspace.absolute(folder))) {
+        const path = joinPath(folder, entry.name);
+        const skipped = entry.name.startsWith(".") || isDependency(`${entry.name}/`) || BUILD_OUTPUT.test(path);
+        if (entry.isFile()) files.push(path);
+        else if (entry.isDirectory() && !skipped) folders.push(path);
+      }
+    } catch {
+      isWhole = false;
+    }
+    if (files.length > MAX_WALKED) break;
+  }
+  const problem = `Some source folders were not read: they are unreadable, or hold over ${inFigures(MAX_WALKED)} files.`;
+  return { files: files.sort(), folders, problems: isWhole && files.length <= MAX_WALKED ? [] : [problem] };
+}
+
+async function find(project: ProjectSnapshot): Promise<Found> {
+  const { git } = project;
+  try {
+    const [files = [], untracked = []] = git ? await Promise.all([git.files(), untrackedFolders(git)]) : [];
+    // A project inside a folder that some repository ignores has none.
+    if (files.length === 0) return await walk(project, [""]);
+    const holding = [...new Set(files.map(folderOf))].flatMap((folder) => [folder, ...foldersAbove(folder)]);
+    const { folders } = await walk(
+      project,
+      untracked.filter((folder) => !isDependency(`${folder}/`)),
+    );
+    return { files, folders: [...new Set(["", ...holding, ...folders])], problems: [] };
+  } catch (error) {
+    project.signal.throwIfAborted();
+    const walked = await walk(project, [""]);
+    return { ...walked, problems: [`Source files were found without git: ${causeOf(error)}.`, ...walked.problems] };
+  }
+}
+
+const holds = ([path, stamp]: Witness): boolean => (stamp ? stillHolds(stamp, tryStat(path)) : !tryStat(path));
+
+/** The files that git tracks or would track, else those of a walk. The stamps of the folders show whether it still holds. */
+export class FileList {
+  readonly files: readonly string[];
+  /** The files whose words are the code's. Nothing in the folders of specs is. */
+  readonly sources: ReadonlySet<string>;
+  /** One file of code, if there is any. */
+  readonly someCode: string | undefined;
+  readonly problems: readonly string[];
+  private readonly git: Git | undefined;
+  private readonly specFolders: string;
+  private readonly ofRules: Witness[];
+  private readonly ofSources: Witness[];
+  private readonly ofSpecs: Witness[];
+  private built?: SourceTree;
+
+  private constructor(project: ProjectSnapshot, { files, folders, problems }: Found, began: number) {
+    const { workspace, inventory } = project;
+    const specFolders = new Set(inventory.folders);
+    const amongSpecs = new Set(
+      folders.filter((folder) => folder && [folder, ...foldersAbove(folder)].some((each) => specFolders.has(each))),
+    );
+    const witness = (path: string): Witness => {
+      const stats = tryStat(path);
+      return [path, stats && stampOf(stats, began)];
+    };
+    const ignoring = files.filter((path) => baseName(path) === ".gitignore").map((path) => workspace.absolute(path));
+    this.files = files;
+    this.sources = new Set(files.filter((path) => isSource(path) && !amongSpecs.has(folderOf(path))));
+    this.someCode = [...this.sources].find(isCode);
+    this.problems = problems;
+    this.git = project.git;
+    this.specFolders = inventory.folders.join();
+    this.ofRules = [...trackingFiles(workspace.root), ...ignoring].map(witness);
+    this.ofSources = folders
+      .filter((each) => !amongSpecs.has(each))
+      .map((folder) => witness(workspace.absolute(folder)));
+    this.ofSpecs = [...amongSpecs].map((folder) => witness(workspace.absolute(folder)));
+  }
+
+  static async take(project: ProjectSnapshot): Promise<FileList> {
+    const began = Date.now();
+    const found = await find(project);
+    await project.yieldIfBusy();
+    return new FileList(project, found, began);
+  }
+
+  get tree(): SourceTree {
+    this.built ??= new SourceTree(this.files);
+    return this.built;
+  }
+
+  /** Whether a file that was source, and still exists, still is. */
+  hasCurrentRules({ git, inventory }: ProjectSnapshot): boolean {
+    return git === this.git && inventory.folders.join() === this.specFolders && this.ofRules.every(holds);
+  }
+
+  hasCurrentSources(project: ProjectSnapshot): boolean {
+    return this.hasCurrentRules(project) && this.ofSources.every(holds);
+  }
+
+  hasCurrentSpecs(): boolean {
+    return this.ofSpecs.every(holds);
+  }
+}

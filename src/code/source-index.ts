@@ -1,0 +1,128 @@
+import { LRUCache } from "lru-cache";
+import { causeOf, systemCode } from "../base/errors.js";
+import { inBytes, LIMITS } from "../base/limits.js";
+import { readCache, removeCache, writeCache } from "../project/disk-cache.js";
+import type { Store } from "../project/state.js";
+import { decode } from "../workspace/encoding.js";
+import { type Stamp, stampOf, stillHolds } from "../workspace/stamp.js";
+import { readRegularFile, type Workspace } from "../workspace/workspace.js";
+import type { Declaration } from "./declarations.js";
+import type { FileList } from "./file-list.js";
+import { hashesIn } from "./words.js";
+
+const SAVE_AFTER_MS = 20_000;
+/** Fewer files are read again faster than a cache is. */
+const WORTH_SAVING = 200;
+const KNOWN_NAMES = 50_000;
+const SIEVE_BITS = 0xfffff;
+
+/** One version of a source file. */
+export interface SourceEntry {
+  readonly stamp: Stamp | undefined;
+  /** The hashes of its words, and of those of its path. */
+  readonly words: Int32Array;
+  /** Why it was not read. */
+  readonly problem?: string | undefined;
+}
+
+/** An answer, with the versions of the files that bear it out. */
+export interface Witnessed<T> {
+  readonly answer: T;
+  readonly witnesses: readonly { readonly path: string; readonly entry: SourceEntry | undefined }[];
+  /** Of the whole index, by which an answer without witnesses stands or falls. */
+  readonly version: number;
+}
+
+/** The words of a project's source files, kept between calls and on disk. `Source` decides what to check of it. */
+export class SourceIndex implements Store {
+  list?: FileList | undefined;
+  /** Counts the changes to the entries. */
+  version = 0;
+  /** Whether every file has been checked since the list was taken. */
+  isFilled = false;
+  readonly existing = new LRUCache<string, Witnessed<boolean>>({ max: KNOWN_NAMES });
+  readonly declared = new LRUCache<string, Witnessed<Declaration[]>>({ max: KNOWN_NAMES });
+  private loaded?: Map<string, SourceEntry>;
+  private savedVersion = 0;
+  private timer?: NodeJS.Timeout | undefined;
+  private readonly cacheKey: string;
+
+  constructor(private readonly workspace: Workspace) {
+    this.cacheKey = `${workspace.root}\0source`;
+  }
+
+  get entries(): Map<string, SourceEntry> {
+    this.loaded ??= (readCache(this.cacheKey) as Map<string, SourceEntry> | undefined) ?? new Map();
+    return this.loaded;
+  }
+
+  /** A file as it is on disk now. It is read only if it has changed. */
+  refresh(path: string): SourceEntry | undefined {
+    const known = this.entries.get(path);
+    if (known && stillHolds(known.stamp, this.workspace.stat(path))) return known;
+    const found = this.read(path);
+    const entry = found && { stamp: found.stamp, words: hashesIn(`${path} ${found.text}`), problem: found.problem };
+    if (entry) this.entries.set(path, entry);
+    else this.entries.delete(path);
+    if (entry || known) this.noteChange();
+    return entry;
+  }
+
+  keepOnly(paths: ReadonlySet<string>): void {
+    for (const path of this.entries.keys()) if (!paths.has(path) && this.entries.delete(path)) this.noteChange();
+  }
+
+  /** The files that hold each hash, in one pass however many are asked for. */
+  holders(hashes: readonly number[]): Map<number, string[]> {
+    const found = new Map<number, string[]>(hashes.map((hash) => [hash, []]));
+    const sieve = new Uint8Array(SIEVE_BITS + 1);
+    for (const hash of hashes) sieve[hash & SIEVE_BITS] = 1;
+    for (const [path, { words }] of this.entries)
+      for (let at = 0; at < words.length; at++) {
+        const hash = words[at] as number;
+        if (sieve[hash & SIEVE_BITS]) found.get(hash)?.push(path);
+      }
+    return found;
+  }
+
+  /** Undefined for what is gone, or is no file. A binary file has no text. */
+  read(path: string): { text: string; stamp: Stamp | undefined; problem?: string } | undefined {
+    try {
+      const { bytes, stamp } = readRegularFile(this.workspace.realFile(path), path);
+      return { text: decode(bytes)?.text ?? "", stamp };
+    } catch (error) {
+      const stats = this.workspace.stat(path);
+      if (!stats?.isFile()) return undefined;
+      const problem =
+        stats.size > LIMITS.fileBytes
+          ? `over ${inBytes(LIMITS.fileBytes)}`
+          : systemCode(error) === "OUTSIDE_ROOT"
+            ? "a link that leaves the project"
+            : causeOf(error);
+      return { text: "", stamp: stampOf(stats), problem };
+    }
+  }
+
+  save(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.version !== this.savedVersion && this.entries.size >= WORTH_SAVING)
+      writeCache(this.cacheKey, this.entries);
+    this.savedVersion = this.version;
+  }
+
+  clear(): void {
+    this.loaded = new Map();
+    this.list = undefined;
+    this.isFilled = false;
+    this.savedVersion = ++this.version;
+    this.existing.clear();
+    this.declared.clear();
+    removeCache(this.cacheKey);
+  }
+
+  private noteChange(): void {
+    this.version++;
+    this.timer ??= setTimeout(() => this.save(), SAVE_AFTER_MS).unref();
+  }
+}

@@ -1,0 +1,41 @@
+// Source is read as runs of `\w`, in any language. A word is kept as its 32-bit FNV-1a hash, so no text is stored.
+
+const SEED = 0x811c9dc5 | 0;
+const PRIME = 0x01000193;
+const IS_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
+
+export const DECLARING_WORDS = `class interface struct enum trait protocol type typealias record object actor module
+  namespace union message function func fn fun def defp defmodule sub macro const let var val static`.split(/\s+/);
+
+export function wordsIn(text: string): string[] {
+  return text.match(/\w+/g) ?? [];
+}
+
+export function hashOf(word: string): number {
+  let hash = SEED;
+  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), PRIME);
+  return hash;
+}
+
+/** What is kept besides for a word that follows one such as `class`. */
+export const asDeclared = (hash: number): number => ~hash;
+
+const DECLARING = new Set(DECLARING_WORDS.map(hashOf));
+
+/** The hashes of a text's words, each once. */
+export function hashesIn(text: string): Int32Array {
+  const hashes = new Set<number>();
+  let isDeclared = false;
+  let hash = SEED;
+  for (let at = 0; at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    if (code < 128 && IS_WORD[code]) hash = Math.imul(hash ^ code, PRIME);
+    else if (hash !== SEED) {
+      hashes.add(hash);
+      if (isDeclared) hashes.add(asDeclared(hash));
+      isDeclared = DECLARING.has(hash);
+      hash = SEED;
+    }
+  }
+  return Int32Array.from(hashes);
+}
