@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { checkQuery, findPassages } from "../features/search/find.js";
-import { renderSearch, showHits } from "../features/search/hits.js";
+import { showHits } from "../features/search/hits.js";
+import { renderSearch } from "../features/search/render.js";
 import { limitUpTo, maxTokens, onlySpec, passage, projectPath } from "./shared/schemas.js";
 import { defineTool, READS } from "./wrapper/tool.js";
 
@@ -10,6 +11,8 @@ const USUAL_LIMIT = 5;
 const hitSchema = passage.extend({
   spec: z.string().optional(),
   archived: z.boolean(),
+  /** Whether the text is all of its range. */
+  whole: z.boolean(),
   score: z.number(),
   copies: z.array(z.string()),
 });
@@ -17,10 +20,12 @@ const hitSchema = passage.extend({
 export const searchSpecs = defineTool({
   name: "search_specs",
   description:
-    'Best passages of specs, steering and tasks for keywords, a question, an identifier or a "phrase". Use instead of grep.',
+    'Best passages of specs, steering and tasks. Give the words the spec would use, with synonyms, or an identifier or "phrase". Use instead of grep.',
   effects: READS,
   input: z.object({
-    query: z.string().meta({ help: 'keywords, a question, an identifier or a "quoted phrase"' }),
+    query: z.string().meta({
+      help: 'the words that the spec would use, with synonyms; or a question, an identifier or a "quoted phrase"',
+    }),
     spec: onlySpec,
     limit: limitUpTo(50),
     maxTokens,
@@ -51,17 +56,10 @@ export const searchSpecs = defineTool({
     const found = await findPassages(project, query, spec, limit);
 
     const budget = call.budget(asked, USUAL_TOKENS, "search", Math.max(0, limit - USUAL_LIMIT) * 150);
-    const shown = showHits(project, found, budget);
-    call.serve(shown.map(({ passage: each }) => each));
+    const { hits, passages, omitted } = showHits(project, found, budget);
+    call.serve(passages);
     const { corrections, missing, suggestions } = found;
-    return {
-      query,
-      hits: shown.map(({ hit }) => hit),
-      omitted: found.hits.length - shown.length,
-      corrections,
-      missing,
-      suggestions,
-    };
+    return { query, hits, omitted, corrections, missing, suggestions };
   },
   render: renderSearch,
 });

@@ -74,7 +74,7 @@ test.runIf(isPosix).each(["end of input", "SIGTERM", "SIGINT"])(
     const path = join(stateFolder(), saved()[0]);
     expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({
       version: 1,
-      entries: [{ query: "thermocouple", files: [{ start: 9 }] }],
+      entries: [{ query: "thermocouple", files: [{ start: 5 }] }],
     });
     expect(readFileSync(path, "utf8")).not.toContain("cut the power");
     expect(statSync(path).mode & 0o777).toBe(0o600);

@@ -1,88 +1,185 @@
-import { present } from "../../base/collections.js";
-import { clip, count, listSome } from "../../base/text.js";
+import { sum } from "../../base/collections.js";
 import { specHolding } from "../../layouts/inventory.js";
+import type { MarkdownDocument } from "../../markdown/document.js";
+import type { DocumentRef } from "../../model/documents.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { Budget } from "../../reply/budget.js";
-import { headerOf, type Passage, plainPassage } from "../../reply/passage.js";
-import type { Found } from "../../search/search.js";
+import { type Passage, plainPassage, quote } from "../../reply/passage.js";
+import type { Found, Hit } from "../../search/search.js";
 import { baseName } from "../../workspace/paths.js";
+import { extentsOf } from "./extents.js";
+import { renderHit, type ShownHit } from "./render.js";
+import { bodyLines, Said } from "./said.js";
 import { snippetOf } from "./snippets.js";
 
-/** The budget is a ceiling. A hit needs only enough lines to answer, or to show where to read. */
-const FIRST_HIT_SHARE = 0.17;
-const LATER_HIT_SHARE = 0.09;
-const TRAIL_TOKENS = 25;
+/** The budget is a ceiling. Weaker hits grow only while the reply is within this share of it, or this many tokens. */
+const USUAL_SHARE = 0.5;
+const USUAL_TOKENS = 660;
+/** The most of the budget that weaker hits may keep from the leading one. */
+const WEAKER_SHARE = 0.4;
+/** A hit under this share of the best one's score only shows where to read. */
+const LIKELY_SHARE = 0.6;
+/** A runner-up over this share may as well be the answer, so its section is given whole if it is this short. */
+const TIED_SHARE = 0.8;
+const TIED_TOKENS = 250;
+const TIED_PLACES = 2;
+/** Room for about one line, and the most for an excerpt of a weaker hit and of the leading one. */
+const EXCERPT_TOKENS = { least: 30, weaker: 100, leading: 350 };
+/** An excerpt's cost is known only roughly until it is written, and the leading one cannot be dropped. */
+const EXCERPT_SHARE = 0.7;
+/** A line is cut only if it is longer than this, or than the room. */
+const LINE_TOKENS = 60;
+const TRAIL_TOKENS = 22;
 const MIN_SNIPPET_TOKENS = 15;
+/** For a copy's name, which is added to a hit after it was paid for. */
+const COPY_TOKENS = 10;
 
-export interface ShownHit extends Omit<Passage, "served"> {
-  readonly spec?: string | undefined;
-  readonly archived: boolean;
-  readonly score: number;
-  readonly copies: string[];
-}
-
-export interface SearchResult extends Pick<Found, "corrections" | "missing" | "suggestions"> {
-  readonly query: string;
-  readonly hits: readonly ShownHit[];
+export interface ShownHits {
+  readonly hits: ShownHit[];
+  readonly passages: Passage[];
+  /** How many the budget had no room for. */
   readonly omitted: number;
 }
 
-function renderHit(hit: ShownHit): string {
-  const copies = hit.copies.length > 0 ? ` [also in ${listSome(hit.copies, 1)}]` : "";
-  return `${headerOf(hit)}${hit.archived ? " [archived]" : ""}${copies}\n${hit.text}`;
+interface Quoted {
+  readonly shown: ShownHit;
+  readonly passage: Passage;
 }
 
-export function showHits(
-  project: ProjectSnapshot,
-  found: Found,
-  budget: Budget,
-): { hit: ShownHit; passage: Passage }[] {
-  budget.spend(12 * (1 + found.corrections.length) + 4 * Math.min(5, found.missing.length));
-  const shown: { hit: ShownHit; passage: Passage }[] = [];
-  for (const [rank, each] of found.hits.entries()) {
-    const document = project.read(each.ref);
-    if (!document) continue;
-    const header = budget.cost(document.path) + TRAIL_TOKENS;
-    const wanted = Math.max(60, budget.total * (rank === 0 ? FIRST_HIT_SHARE : LATER_HIT_SHARE));
-    const fair = budget.left / Math.min(found.hits.length - rank, Math.max(1, Math.floor(budget.left / 70))) - header;
-    const room = Math.min(wanted, rank === 0 ? fair * 1.4 : fair, budget.left - header);
-    if (room < MIN_SNIPPET_TOKENS && rank > 0) break;
-    const snippet = snippetOf(document, each, found, Math.max(room, MIN_SNIPPET_TOKENS));
-    const spec = specHolding(project.inventory, each.ref);
-    const copies = each.copies.map((ref) => {
-      const owner = specHolding(project.inventory, ref);
-      return owner && owner !== spec ? owner.name : baseName(ref.path);
-    });
-    const hit = {
-      ...plainPassage(snippet),
-      spec: spec?.name,
-      archived: each.ref.archived ?? false,
-      score: Number(each.score.toFixed(2)),
-      copies,
+interface Room {
+  /** For a range that is quoted whole, and for an excerpt. */
+  readonly whole: number;
+  readonly excerpt: number;
+  /** For the one line that an excerpt must have. */
+  readonly line: number;
+}
+
+/** Quotes hits in order, each from what the earlier ones left, and without what they said. */
+class HitWriter {
+  private readonly said = new Said<ShownHit>();
+  private readonly hits: ShownHit[] = [];
+  private readonly passages: Passage[] = [];
+  /** The part of the budget that a usual reply leaves unspent. */
+  private readonly spare: number;
+
+  constructor(
+    private readonly project: ProjectSnapshot,
+    private readonly found: Found,
+    private readonly budget: Budget,
+  ) {
+    this.spare = Math.max(0, budget.left - Math.max(USUAL_TOKENS, budget.total * USUAL_SHARE));
+  }
+
+  write(): ShownHits {
+    const { found, hits, passages } = this;
+    for (const [rank, hit] of found.hits.entries()) {
+      const document = this.project.read(hit.ref);
+      if (!document || this.foldIfSaid(document, hit)) continue;
+      if (!this.add(document, hit, found.hits.slice(rank + 1)))
+        return { hits, passages, omitted: found.hits.length - rank };
+    }
+    return { hits, passages, omitted: 0 };
+  }
+
+  /** A hit with nothing new to quote is a copy of the one that quoted it. */
+  private foldIfSaid(document: MarkdownDocument, hit: Hit): boolean {
+    const quoters = bodyLines(document, hit).map((line) => this.said.by(document, line));
+    const [original] = quoters;
+    if (!original || quoters.includes(undefined)) return false;
+    const name = this.copyName(hit.ref, original.spec);
+    const isNew = original.path !== document.path && !original.copies.includes(name);
+    if (isNew && this.budget.offer(name, COPY_TOKENS)) {
+      this.budget.spend(COPY_TOKENS);
+      original.copies.push(name);
+    }
+    return true;
+  }
+
+  private copyName(ref: DocumentRef, spec: string | undefined): string {
+    const owner = specHolding(this.project.inventory, ref)?.name;
+    return owner !== undefined && owner !== spec ? owner : baseName(ref.path);
+  }
+
+  /** Whether there was room. There always is for the leading hit. */
+  private add(document: MarkdownDocument, hit: Hit, later: readonly Hit[]): boolean {
+    const room = this.roomFor(hit, later);
+    if (!room) return false;
+    const quoted = this.quoteWhole(document, hit, room) ?? this.quoteExcerpt(document, hit, room);
+    if (this.hits.length > 0 && !this.fits(quoted)) return false;
+    const { shown, passage } = quoted;
+    this.budget.charge(renderHit(shown));
+    this.said.add(document, passage.served, shown);
+    this.hits.push(shown);
+    this.passages.push(passage);
+    return true;
+  }
+
+  private fits({ shown }: Quoted): boolean {
+    return this.budget.cost(renderHit(shown)) <= this.budget.left;
+  }
+
+  private quoteWhole(document: MarkdownDocument, hit: Hit, room: Room): Quoted | undefined {
+    const { ifLeading, ifWeaker } = extentsOf(document, hit, this.found.worth);
+    for (const extent of this.hits.length === 0 ? ifLeading : ifWeaker) {
+      const range = document.trim(extent);
+      if (this.budget.costOfLines(document, range) > room.whole) continue;
+      const lines = bodyLines(document, range);
+      if (lines.length === 0 || lines.some((line) => this.said.by(document, line))) continue;
+      const passage = quote(document, [range]);
+      // A part keeps the range of its passage, which says where the other matches are.
+      const quoted = extent.isPart
+        ? this.describe(hit, { ...passage, start: hit.start, end: hit.end }, false)
+        : this.describe(hit, passage, true);
+      if (this.fits(quoted)) return quoted;
+    }
+    return undefined;
+  }
+
+  private quoteExcerpt(document: MarkdownDocument, hit: Hit, room: Room): Quoted {
+    const isSaid = (line: number): boolean => this.said.by(document, line) !== undefined;
+    const limits = { room: room.excerpt, firstLine: room.line, isSaid };
+    return this.describe(hit, snippetOf(document, hit, this.found, limits), false);
+  }
+
+  private describe({ ref, score, copies }: Hit, passage: Passage, whole: boolean): Quoted {
+    const spec = specHolding(this.project.inventory, ref)?.name;
+    const shown = {
+      ...plainPassage(passage),
+      spec,
+      archived: ref.archived ?? false,
+      whole,
+      score: Number(score.toFixed(2)),
+      copies: copies.map((copy) => this.copyName(copy, spec)),
     };
-    if (!budget.offer(renderHit(hit)) && rank > 0) break;
-    shown.push({ hit, passage: snippet });
+    return { shown, passage };
   }
-  return shown;
+
+  private roomFor(hit: Hit, later: readonly Hit[]): Room | undefined {
+    const { budget, hits } = this;
+    const headerCost = ({ ref }: Hit): number => budget.cost(ref.path) + TRAIL_TOKENS;
+    const left = budget.left - headerCost(hit);
+    const forLater = sum(later, (each) => headerCost(each) + EXCERPT_TOKENS.least);
+    const [leader] = hits;
+    if (!leader) {
+      const line = Math.max(MIN_SNIPPET_TOKENS, Math.min(left, LINE_TOKENS));
+      const whole = Math.max(line, left - Math.min(forLater, budget.left * WEAKER_SHARE));
+      const excerpt = Math.min(whole, left * EXCERPT_SHARE, EXCERPT_TOKENS.leading);
+      return { whole, excerpt: Math.max(MIN_SNIPPET_TOKENS, excerpt), line: Math.max(line, excerpt / 2) };
+    }
+    if (left < MIN_SNIPPET_TOKENS) return undefined;
+    const free = Math.max(Math.min(left, EXCERPT_TOKENS.least), left - forLater);
+    const usual = hit.score >= leader.score * LIKELY_SHARE ? left - forLater - this.spare : 0;
+    const isTied = hits.length <= TIED_PLACES && hit.score >= leader.score * TIED_SHARE;
+    const wanted = Math.max(EXCERPT_TOKENS.least, usual);
+    return {
+      whole: Math.min(free, Math.max(wanted, isTied ? TIED_TOKENS : 0)),
+      excerpt: Math.min(free, wanted, EXCERPT_TOKENS.weaker),
+      line: Math.min(free, LINE_TOKENS),
+    };
+  }
 }
 
-export function renderSearch({ query, hits, omitted, corrections, missing, suggestions }: SearchResult): string {
-  if (hits.length === 0) {
-    const hint = suggestions.length > 0 ? ` The project does use: ${suggestions.join(", ")}.` : "";
-    return `No passage matches ${clip(query, 80)}.${hint}`;
-  }
-  const notes = present([
-    corrections.length > 0 &&
-      `Read ${corrections.map(({ typed, read }) => `${clip(typed, 30)} as ${read}`).join(", ")}.`,
-    missing.length > 0 &&
-      `Found nowhere: ${listSome(
-        missing.map((word) => clip(word, 30)),
-        5,
-      )}.`,
-  ]);
-  return present([
-    notes.join(" "),
-    ...hits.map(renderHit),
-    omitted > 0 && `${count(omitted, "more hit")} did not fit: raise maxTokens.`,
-  ]).join("\n\n");
+export function showHits(project: ProjectSnapshot, found: Found, budget: Budget): ShownHits {
+  budget.spend(12 * (1 + found.corrections.length) + 4 * Math.min(5, found.missing.length));
+  return new HitWriter(project, found, budget).write();
 }

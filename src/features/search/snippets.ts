@@ -6,13 +6,14 @@ import { GAP, type Passage, partialQuote } from "../../reply/passage.js";
 import { lineWorth } from "../../search/closeness.js";
 import type { Found, Hit } from "../../search/search.js";
 import { fold, stemOf } from "../../search/tokenizer.js";
+import { isBody } from "./said.js";
 
 const LEAD_CHARACTERS = 50;
 const MIN_TOKENS = 10;
+/** A smaller piece of a line says too little to add. */
+const MIN_CUT_TOKENS = 40;
 const GAP_TOKENS = 2;
 const NO_TERMS: ReadonlyMap<number, number> = new Map();
-/** Fence lines, lone tags, comments and lines without a word. */
-const NO_CONTENT = /^\s*(?:```|~~~|<\/?[\w-]+>\s*$|<!--)|^[\s|:*_=─-]*$/;
 
 /** The part of a long line around its first match. */
 function around(line: string, words: readonly string[], tokens: number): string {
@@ -28,6 +29,15 @@ function around(line: string, words: readonly string[], tokens: number): string 
   return (from > 0 ? GAP : "") + text + (from + text.length < line.length ? GAP : "");
 }
 
+export interface SnippetLimits {
+  /** In tokens. */
+  readonly room: number;
+  /** What its best line may take, even beyond `room`. */
+  readonly firstLine: number;
+  /** Whether the reply holds a line already. */
+  readonly isSaid: (line: number) => boolean;
+}
+
 /** Picks the lines of one hit that matter most. */
 class Snippet {
   private readonly shown = new Map<number, { text: string; tokens: number }>();
@@ -38,10 +48,10 @@ class Snippet {
     private readonly document: MarkdownDocument,
     private readonly hit: Hit,
     private readonly found: Found,
-    private readonly room: number,
+    private readonly limits: SnippetLimits,
   ) {
     this.end = Math.max(hit.start, Math.min(hit.end, document.lines.length));
-    this.left = room;
+    this.left = limits.room;
   }
 
   write(): Passage {
@@ -57,9 +67,9 @@ class Snippet {
     this.showMatches(matched.filter((line) => standing(line) >= bar && this.isBody(line)));
     const [anchor] = this.shown.keys();
     // What follows a matching heading, or a short match, is usually the answer.
-    if (anchor !== undefined) this.showFrom(anchor + 1, this.room / 2, anchor);
-    else this.showFrom(best ?? hit.start, this.room * 0.3);
-    if (this.shown.size === 0) this.showFrom(hit.start, this.room * 0.3);
+    if (anchor !== undefined) this.showFrom(anchor + 1, this.limits.room / 2, anchor);
+    else this.showFrom(best ?? hit.start, this.limits.room * 0.3);
+    if (this.shown.size === 0) this.showFrom(hit.start, this.limits.room * 0.3);
     if (this.shown.size === 0) this.show(best ?? hit.start);
     return this.toPassage();
   }
@@ -79,7 +89,7 @@ class Snippet {
   }
 
   private isBody(line: number): boolean {
-    return !NO_CONTENT.test(this.document.line(line).slice(0, 200)) && this.document.blockAt(line)?.kind !== "heading";
+    return isBody(this.document, line) && !this.limits.isSaid(line);
   }
 
   private showMatches(lines: readonly number[]): void {
@@ -115,10 +125,12 @@ class Snippet {
 
   private show(line: number): void {
     const text = this.document.lines[line - 1] ?? "";
-    const whole = text.length > this.room * 16 ? Number.POSITIVE_INFINITY : estimateTokens(text) + 1;
-    const most = Math.min(this.left, Math.max(this.room * 0.6, 40));
+    const isFirst = this.shown.size === 0;
+    if (!isFirst) this.left -= this.costOfTrail(line);
+    const most = isFirst ? Math.max(this.limits.firstLine, MIN_TOKENS) : Math.max(0, this.left);
+    const whole = text.length > most * 16 ? Number.POSITIVE_INFINITY : estimateTokens(text) + 1;
     if (whole <= most) this.shown.set(line, { text, tokens: whole });
-    else if (most >= MIN_TOKENS * 2 || this.shown.size === 0) {
+    else if (isFirst || most >= MIN_CUT_TOKENS) {
       const { words, worth } = this.found;
       const rarestFirst = [...this.termsAt(line).keys()].sort((a, b) => (worth[b] ?? 0) - (worth[a] ?? 0));
       this.shown.set(line, {
@@ -133,13 +145,23 @@ class Snippet {
     this.left -= Math.min(whole, most) + GAP_TOKENS;
   }
 
+  /** A line from another section is shown under that section's trail. */
+  private costOfTrail(line: number): number {
+    const { document } = this;
+    const isNew = [...this.shown.keys()].every((other) => document.sectionAt(other) !== document.sectionAt(line));
+    return isNew ? estimateTokens(this.trailOf(line)) : 0;
+  }
+
+  private trailOf(line: number): string {
+    return `${GAP} (${formatTrail(this.document.trailAt(line).slice(-2))})`;
+  }
+
   private toPassage(): Passage {
     const { document, hit } = this;
     const order = [...this.shown].sort(([a], [b]) => a - b);
     const texts = order.map(([line, { text }], index) => {
       const [before = line] = order[index - 1] ?? [];
-      if (document.sectionAt(line) !== document.sectionAt(before))
-        return `${GAP} (${formatTrail(document.trailAt(line).slice(-2))})\n${text}`;
+      if (document.sectionAt(line) !== document.sectionAt(before)) return `${this.trailOf(line)}\n${text}`;
       return document.isBlank({ start: before + 1, end: line - 1 }) ? text : `${GAP}\n${text}`;
     });
     const served = order.map(([line, { tokens }]) => ({ start: line, end: line, tokens }));
@@ -148,7 +170,7 @@ class Snippet {
   }
 }
 
-/** The lines of a hit that matter most, in file order, within `room` tokens. */
-export function snippetOf(document: MarkdownDocument, hit: Hit, found: Found, room: number): Passage {
-  return new Snippet(document, hit, found, room).write();
+/** The lines of a hit that matter most, in file order. */
+export function snippetOf(document: MarkdownDocument, hit: Hit, found: Found, limits: SnippetLimits): Passage {
+  return new Snippet(document, hit, found, limits).write();
 }

@@ -76,7 +76,7 @@ test("generated prompts rank below the same words elsewhere", async () => {
 
 test("a long line is shown around its match", async () => {
   const { text } = await open({
-    "docs/specs/a.md": `${"Clay dries slowly. ".repeat(80)}The bisque is cone four.`,
+    "docs/specs/a.md": `${"Clay dries slowly. ".repeat(400)}The bisque is cone four.`,
   }).call("search_specs", { query: "bisque" });
-  expect(text).toMatch(/^docs\/specs\/a.md:1-1\n….*The bisque is cone four\.$/);
+  expect(text).toMatch(/^docs\/specs\/a.md:1-1 \[excerpt\]\n….*The bisque is cone four\.$/);
 });
