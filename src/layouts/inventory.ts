@@ -169,7 +169,7 @@ export async function takeInventory(scan: Scan, git: Git | undefined, searchPack
     );
     for (const source of unclaimed)
       sources.push({ source: { ...source, documents: source.documents.filter(claim) }, layout });
-    for (const guide of found.guides ?? []) if (claim(guide.ref)) guides.push({ ...guide, layout });
+    for (const guide of found.guides ?? []) if (claim(guide.ref)) guides.push({ ...guide, base: layout.base, layout });
     for (const ref of layout.loose) claim(ref);
   }
 

@@ -1,3 +1,4 @@
+import type { LineRange } from "../base/ranges.js";
 import type { DocumentRef, Extractor } from "./documents.js";
 import type { LayoutInstance } from "./layout.js";
 
@@ -5,6 +6,8 @@ import type { LayoutInstance } from "./layout.js";
 export interface Inclusion {
   readonly mode: "always" | "fileMatch" | "manual";
   readonly patterns: readonly string[];
+  /** A pattern without a folder means the top folder alone. */
+  readonly anchored?: boolean;
   readonly description: string;
   /** Why it may not apply as its author meant. */
   readonly problem?: string;
@@ -12,12 +15,36 @@ export interface Inclusion {
 
 export interface GuideSource {
   readonly ref: DocumentRef;
-  /** Steering is written for all work. A decision or a note bears only on work that it is about. */
-  readonly kind: "steering" | "decision" | "note";
+  /**
+   * Steering is a layout's, and written for all work. A rule is a client's, which loads the always-on ones itself.
+   * A decision or a note bears only on work that it is about.
+   */
+  readonly kind: "steering" | "rule" | "decision" | "note";
   readonly inclusion: Extractor<Inclusion>;
 }
 
 /** A document that tells how to work in a project, or in some of its files, and belongs to no spec. */
 export interface Guide extends GuideSource {
-  readonly layout: LayoutInstance;
+  /** The folder that it speaks for, or "". */
+  readonly base: string;
+  /** Absent for a client's rule file, and for a decision record that no layout keeps. */
+  readonly layout?: LayoutInstance;
+}
+
+export type Standing = "in force" | "proposed" | "ended";
+
+/** What a decision record says of itself. Other records are given by file name or by number. */
+export interface DecisionRecord {
+  readonly title: string;
+  /** The first word of its status in lower case, or "". */
+  readonly status: string;
+  readonly standing: Standing;
+  readonly successor: string | undefined;
+  readonly supersedes: readonly string[];
+  /** What was decided. */
+  readonly outcome: readonly LineRange[];
+  /** The options that were weighed, which include those not chosen. */
+  readonly options: readonly LineRange[];
+  /** The paths, file names and patterns that it names outside its options. */
+  readonly paths: readonly string[];
 }

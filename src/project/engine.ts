@@ -62,6 +62,10 @@ export class ContextEngine {
       const message = (way: string): string => `${leads[0]} Pass that folder as ${way}.`;
       throw new SpecbriefError("NO_PROJECT", message("projectPath"), message("--root"));
     }
+    for (const candidate of candidates) {
+      const opened = await this.openForGuides(candidate, caller);
+      if (opened) return opened;
+    }
     const places = unique(
       candidates.map(
         ({ start, source, searchPackages }) =>
@@ -108,6 +112,19 @@ export class ContextEngine {
     this.pinned?.close();
     this.projects.clear();
     this.documents.close();
+  }
+
+  /** A git work tree with guides and nothing else is a project. Guides in a subfolder do not make that one. */
+  private async openForGuides(candidate: RootCandidate, caller: Caller): Promise<Opened | undefined> {
+    const top = this.roots.workTreeOf(candidate.path);
+    for (const path of top === undefined ? [] : unique([top, candidate.path])) {
+      const project = this.projectAt(path);
+      const inventory = await project.inventory(true);
+      if (inventory.layouts.length > 0) return undefined;
+      if (project.guides.at("").guides.length > 0)
+        return { project: new ProjectSnapshot(project, inventory, caller, true), found: { ...candidate, path } };
+    }
+    return undefined;
   }
 
   /** A worktree lacks the specs that git ignores. They are named and not served, as a write would reach another tree. */

@@ -1,31 +1,92 @@
+// Which guides there are around some files, and which of them apply.
+
+import { posix } from "node:path";
+import { unique } from "../base/collections.js";
 import { globMatcher, globProblem } from "../base/glob.js";
+import { ALWAYS, importsOf } from "../layouts/guides/rules.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { Guide, Inclusion } from "../model/guide.js";
 import type { Scope } from "../model/spec.js";
-import { isWithin } from "../workspace/paths.js";
+import { folderOf, foldersAbove, isWithin } from "../workspace/paths.js";
 import type { ProjectSnapshot } from "./snapshot.js";
 
-export interface AppliedGuide extends Pick<Guide, "ref" | "kind"> {
+const IMPORT_DEPTH = 4;
+
+export interface AppliedGuide extends Pick<Guide, "ref" | "kind" | "base"> {
   readonly inclusion: Inclusion;
   readonly applies: boolean;
+  /** The given files that it is scoped to. */
+  readonly files: readonly string[];
 }
 
-/** The guides, each with whether it applies to these files. Given a spec, only those of its package. */
-export function guidesFor(project: ProjectSnapshot, files: readonly string[], spec?: Scope): AppliedGuide[] {
-  return project.inventory.guides.flatMap(({ ref, kind, layout: { base }, inclusion: extractor }) => {
-    const inclusion = spec && !isWithin(base, spec.path) ? undefined : project.extract(ref, extractor);
-    if (!inclusion) return [];
-    const paths = files.flatMap((path) => (base && isWithin(base, path) ? [path, path.slice(base.length + 1)] : path));
-    for (const problem of inclusion.patterns.flatMap((pattern) => globProblem(pattern) ?? []))
+/** The rule files and decision records of these folders, with what the rules import. A layout's documents stay its own. */
+export function guidesIn(project: ProjectSnapshot, folders: readonly string[]): Guide[] {
+  const found = new Map<string, Guide>();
+  const add = (guide: Guide): boolean => {
+    const { path } = guide.ref;
+    return !found.has(path) && !project.inventory.documentsByPath.has(path) && !!found.set(path, guide);
+  };
+  for (const folder of unique(folders).sort((a, b) => a.length - b.length)) {
+    const { guides, problems } = project.state.guides.at(folder);
+    for (const { path, message } of problems) project.warn(`${path || "."}: ${message}`);
+    guides.forEach(add);
+  }
+  let importing = [...found.values()].filter(({ kind, inclusion }) => kind === "rule" && inclusion === ALWAYS);
+  for (let depth = 0; depth < IMPORT_DEPTH; depth++)
+    importing = importing.flatMap((guide) => importedBy(project, guide)).filter(add);
+  return [...found.values()];
+}
+
+const IMPORTS = { name: "imports", compute: importsOf };
+
+function importedBy(project: ProjectSnapshot, guide: Guide): Guide[] {
+  return unique(project.extract(guide.ref, IMPORTS) ?? [])
+    .map((relative) => posix.join(folderOf(guide.ref.path), relative))
+    .filter((path) => !path.startsWith("..") && project.workspace.stat(path)?.isFile())
+    .map((path) => ({ ...guide, ref: { path, role: "steering" } }));
+}
+
+/** The same for the top and for every folder that is, or lies above, one of these paths. */
+export function guidesAbove(project: ProjectSnapshot, paths: readonly string[]): Guide[] {
+  const inside = paths.filter((path) => !path.startsWith(".."));
+  return guidesIn(project, ["", ...inside.flatMap((path) => [path, ...foldersAbove(path)])]);
+}
+
+/** Says of each guide whether it applies to these files. Given a spec, it leaves out the steering of other packages. */
+export function applyGuides(
+  project: ProjectSnapshot,
+  guides: readonly Guide[],
+  files: readonly string[],
+  spec?: Scope,
+): AppliedGuide[] {
+  return guides.flatMap(({ ref, kind, base, inclusion: extractor }) => {
+    const isRule = kind === "rule";
+    const written = spec && !isRule && !isWithin(base, spec.path) ? undefined : project.extract(ref, extractor);
+    if (!written) return [];
+    for (const problem of written.patterns.flatMap((pattern) => globProblem(pattern) ?? []))
       project.warn(`${ref.path}: a pattern ${problem} and is ignored.`);
-    if (inclusion.problem) project.warn(`${ref.path}: ${inclusion.problem}`);
-    const matches =
-      inclusion.mode === "fileMatch" &&
-      paths.length > 0 &&
-      inclusion.patterns.some((pattern) => paths.some(globMatcher(pattern)));
-    const isElsewhere = !spec && files.length > 0 && !files.some((path) => isWithin(base, path));
-    return [{ ref, kind, inclusion, applies: !isElsewhere && (inclusion.mode === "always" || matches) }];
+    if (written.problem) project.warn(`${ref.path}: ${written.problem}`);
+    const within = files.filter((path) => isWithin(base, path));
+    if (isRule && base && written.mode === "always") {
+      const inclusion: Inclusion = { ...written, mode: "fileMatch", patterns: [`${base}/`] };
+      return { ref, kind, base, inclusion, applies: within.length > 0, files: within };
+    }
+    const matchers = (written.mode === "fileMatch" && files.length > 0 ? written.patterns : []).map((pattern) =>
+      globMatcher(written.anchored ? `/${pattern}` : pattern),
+    );
+    const matching = (spec && !isRule ? files : within).filter((path) => {
+      const forms = base && isWithin(base, path) ? [path, path.slice(base.length + 1)] : [path];
+      return matchers.some((matches) => forms.some(matches));
+    });
+    const isElsewhere = !spec && files.length > 0 && within.length === 0;
+    const applies = written.mode === "always" ? !isElsewhere : matching.length > 0;
+    return { ref, kind, base, inclusion: written, applies, files: matching };
   });
+}
+
+/** The layouts' own guides, each with whether it applies to these files. */
+export function guidesFor(project: ProjectSnapshot, files: readonly string[], spec?: Scope): AppliedGuide[] {
+  return applyGuides(project, project.inventory.guides, files, spec);
 }
 
 /** A template that nobody has filled in. */

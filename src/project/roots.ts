@@ -83,6 +83,12 @@ export class RootFinder {
     return (usable.length > 0 ? usable : [fallback]).map((start) => this.locate(start));
   }
 
+  /** The top of the git work tree that holds a folder, unless that is the home folder or the disk. */
+  workTreeOf(folder: string): string | undefined {
+    const top = findGitFolders(folder)?.top;
+    return top === undefined || this.isOnlyNamed(top) ? undefined : top;
+  }
+
   private isOnlyNamed(folder: string): boolean {
     return folder === this.home || dirname(folder) === folder;
   }

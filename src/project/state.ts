@@ -10,6 +10,7 @@ import { type FileEvent, Watcher } from "../workspace/watcher.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { Catalogue } from "./catalogue.js";
 import type { DocumentCache } from "./document-cache.js";
+import { GuideFinder } from "./guide-finder.js";
 
 /** Watching costs memory by the file, so a larger project is only watched for a subscriber. */
 const WATCHED_DOCUMENTS = 2_000;
@@ -36,6 +37,7 @@ export interface Store {
 export class ProjectState {
   readonly git: GitCache;
   readonly watcher: Watcher;
+  readonly guides: GuideFinder;
   readonly steering = new Map<string, MarkdownDocument>();
   private readonly stores = new Map<unknown, Store>();
   private currentCatalogue: Catalogue;
@@ -50,6 +52,7 @@ export class ProjectState {
     private readonly onChange: ((change: ProjectChange) => void) | undefined,
   ) {
     this.git = new GitCache(workspace.root);
+    this.guides = new GuideFinder(workspace);
     this.currentCatalogue = new Catalogue(workspace.root);
     this.watcher = new Watcher(workspace, (event) => this.invalidate(event));
   }

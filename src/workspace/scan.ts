@@ -186,6 +186,11 @@ export class Folder {
       .flatMap((name) => this.child(name) ?? []);
   }
 
+  /** The files directly in this folder, of any kind. */
+  fileNames(): string[] {
+    return this.listing.files.filter((name) => !name.startsWith("."));
+  }
+
   /** The markdown files directly in this folder. Unlike `markdown`, it reports nothing that was skipped. */
   markdownNames(): string[] {
     return this.listing.files.filter((name) => isMarkdown(name) && !name.startsWith("."));

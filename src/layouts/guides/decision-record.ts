@@ -1,0 +1,146 @@
+// Reads a decision record in Nygard's, MADR's, Log4brains' or a free style.
+
+import { unique } from "../../base/collections.js";
+import { holds, type LineRange, mergeRanges, subtractRanges } from "../../base/ranges.js";
+import { clip, detached, withoutPadding } from "../../base/text.js";
+import type { MarkdownDocument } from "../../markdown/document.js";
+import { asList, asText, field } from "../../markdown/fields.js";
+import { plainText, type Section } from "../../markdown/outline.js";
+import type { Extractor } from "../../model/documents.js";
+import type { DecisionRecord, Standing } from "../../model/guide.js";
+import { baseName, withoutExtension } from "../../workspace/paths.js";
+
+const LINE_LENGTH = 1_000;
+const MOST_PATHS = 200;
+
+const PROPOSED = /^(?:proposed|draft|pending|open|wip|rfc)$/;
+const REPLACED = /^(?:super[sc]eded|replaced)$/;
+const ENDED = /^(?:rejected|deprecated|obsolete|withdrawn|retired|abandoned|declined|reverted|cancell?ed)$/;
+
+const OUTCOME =
+  /^(?:the |final )?(?:decisions?(?: outcome| made| and .*)?(?::.*)?|outcome|chosen (?:option|solution).*)$/;
+const OPTIONS =
+  /^(?:(?:considered|other|rejected|evaluated|possible) )?(?:options|alternatives?)\b|^pros (?:and|&) cons|^rejected\b|^why not\b|^option (?:\d+|[a-z])\b|\b(?:considered|rejected|not chosen)\)?$/;
+const CHOSEN = /(?<!not )\b(?:chosen|selected)\b/;
+const BACKGROUND = /^(?:status|date|context|problem|background|decision drivers|deciders|links|references|more info)/;
+
+const nameOf = ({ title }: Section): string => title.toLowerCase().replace(/^[^\p{L}]+|:$/gu, "");
+
+/** A line without its bullet, emphasis, table bar or leading symbol. */
+const bare = (line: string): string =>
+  line
+    .slice(0, LINE_LENGTH)
+    .replace(/\*|__/g, "")
+    .replace(/^[^\p{L}]+/u, "");
+
+/** How a record is known: by the value of its number, or by its name where that starts with a date. */
+export function keyOfRecord(path: string): string {
+  const stem = withoutExtension(baseName(path)).toLowerCase();
+  const number = /^\d{4}-?\d\d-?\d\d/.test(stem) ? undefined : /^(?:[a-z]+[-_ ]?)?(\d+)/.exec(stem)?.[1];
+  return number === undefined ? stem : withoutPadding(number);
+}
+
+/** The records that a text opens with: the file names that it links to, or else ids. */
+function recordsIn(text: string): string[] {
+  const [clause = ""] = text.replace(/\[[^[\]]*\]\(/g, "(").split(/[.;] | [—–] /);
+  const files = clause.split(/[\s()<>`#]+/).filter((word) => /\.md$/i.test(word));
+  const named =
+    clause.match(/\b(?:(?:adr|decision)[-_ #]{0,2}\d{1,8}|\d{8}-[\w-]+)/gi) ?? /^\W*(\d{1,6})\b/.exec(clause)?.slice(1);
+  return (files.length > 0 ? files.map(baseName) : (named ?? []).map((id) => id.replace(/^[a-z]+[-_ #]*/i, ""))).map(
+    detached,
+  );
+}
+
+function statusLines(document: MarkdownDocument, prose: readonly number[]): string[] {
+  const stated = asText(field(document.frontMatter.fields, "status"));
+  if (stated) return [bare(stated)];
+  const section = document.sections.find((each) => /^status(?::|$)/.test(nameOf(each)));
+  const lines = prose.map((number) => ({ number, text: bare(document.line(number)) })).filter(({ text }) => text);
+  // Further down, a `Status:` line is an option's or a task's.
+  const head = document.sections.filter((each) => each !== document.title)[1]?.start ?? Number.POSITIVE_INFINITY;
+  const labelled = lines.find(({ number, text }) => number < head && /^status ?[:|]/i.test(text.replace(/ +/g, " ")));
+  const own = section ? lines.filter(({ number }) => holds(section, number)) : labelled ? [labelled] : [];
+  return own.flatMap(({ text }) => bare(text.replace(/^status\b/i, "")) || []);
+}
+
+function optionsIn(document: MarkdownDocument): LineRange[] {
+  const sections = document.sections.filter(
+    (each) => each !== document.title && OPTIONS.test(nameOf(each)) && !CHOSEN.test(nameOf(each)),
+  );
+  // A label such as `**Alternatives considered:**` holds until the next label or heading.
+  const labelled: LineRange[] = [];
+  let isOpen = false;
+  for (const block of document.blocks) {
+    const label = /^(?:[-*] )?\*\*([^*]{1,80})\*\*|^(\p{L}[^:]{1,40}):/u.exec(document.line(block.start));
+    const name = (label?.[1] ?? label?.[2])?.toLowerCase().replace(/:$/, "");
+    const isItem = /^[-*] /.test(document.line(block.start));
+    if (block.kind === "heading") isOpen = false;
+    else if (name && !(isOpen && isItem)) isOpen = OPTIONS.test(name) && !CHOSEN.test(name);
+    if (isOpen) labelled.push(block);
+  }
+  return mergeRanges([...sections, ...labelled]);
+}
+
+function outcomeOf(document: MarkdownDocument, options: readonly LineRange[]): LineRange[] {
+  const sections = document.sections.filter((each) => each !== document.title);
+  const decided = sections.filter((each) => OUTCOME.test(nameOf(each)));
+  const background = [
+    ...document.blocks.filter(({ kind }) => kind === "front matter"),
+    ...sections.filter((each) => BACKGROUND.test(nameOf(each))),
+  ];
+  const ranges = decided.length > 0 ? decided : subtractRanges([document.whole], background);
+  return subtractRanges(ranges, options)
+    .map((range) => document.trim(range))
+    .filter(({ start, end }) => start < end || (start === end && document.blockAt(start)?.kind !== "heading"));
+}
+
+function pathsIn(line: string): string[] {
+  return line
+    .split(/[\s`"'()<>|,;]+/)
+    .filter((word) => word.length < 300 && !word.includes("://"))
+    .map((word) => word.replace(/^(?:\.{0,2}\/)+|(?::\d+(?:-\d+)?)?[.:]?$/g, ""))
+    .filter((word) => /^[\w.@*[][\w.@*[\]/-]*$/.test(word) && /\w\/|\w\.[a-z]{1,6}$/.test(word));
+}
+
+const standingOf = (status: string): Standing =>
+  REPLACED.test(status) || ENDED.test(status) ? "ended" : PROPOSED.test(status) ? "proposed" : "in force";
+
+export const DECISION_RECORD: Extractor<DecisionRecord> = {
+  name: "decision record",
+  compute(document) {
+    const { fields } = document.frontMatter;
+    const options = optionsIn(document);
+    const prose = subtractRanges([document.whole], options)
+      .flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, index) => start + index))
+      .filter((number) => document.isProse(number));
+    const status = statusLines(document, prose);
+    const statements = [...status, ...prose.map((number) => bare(document.line(number)))];
+    const linked = (key: string, label: RegExp): string[] =>
+      [
+        ...asList(field(fields, key)),
+        ...statements.flatMap((line) => (label.test(line) ? line.replace(label, "") : [])),
+      ].flatMap((text) =>
+        /\b(?:in part|partly|partial|section|only)|§/i.test(plainText(text)) ? [] : recordsIn(text),
+      );
+    const [successor] = linked(
+      "supersededBy",
+      /^(?:\p{L}+[,;:( —–-]{2,4})?(?:super[sc]eded|replaced)[ (,—–-]+(?:on [\d-]+ )?by\b/iu,
+    );
+    const word = /^\p{L}+/u.exec(status[0] ?? "")?.[0].toLowerCase() ?? "";
+    const current = successor !== undefined && standingOf(word) !== "ended" ? "superseded" : word;
+    const title =
+      asText(field(fields, "title")) || (document.title?.title ?? withoutExtension(baseName(document.path)));
+    return {
+      title: detached(clip(title, 120)),
+      status: detached(clip(REPLACED.test(current) ? "superseded" : current, 30)),
+      standing: standingOf(current),
+      successor: successor ?? (REPLACED.test(word) ? recordsIn(status[0] ?? "")[0] : undefined),
+      supersedes: unique(linked("supersedes", /^(?:\p{L}+[,;.( —–-]{2,4})?super[sc]edes\b/iu)),
+      outcome: outcomeOf(document, options),
+      options,
+      paths: unique(prose.flatMap((number) => pathsIn(document.line(number))))
+        .slice(0, MOST_PATHS)
+        .map(detached),
+    };
+  },
+};

@@ -1,0 +1,132 @@
+// Where each client keeps its rule files, and how it says when one applies.
+
+import { present } from "../../base/collections.js";
+import { splitPatterns } from "../../base/glob.js";
+import { clip, detached } from "../../base/text.js";
+import type { MarkdownDocument } from "../../markdown/document.js";
+import { asList, asText, type Fields, field } from "../../markdown/fields.js";
+import type { Extractor } from "../../model/documents.js";
+import type { Guide, Inclusion } from "../../model/guide.js";
+import { baseName, folderOf, joinPath } from "../../workspace/paths.js";
+import type { Folder } from "../../workspace/scan.js";
+
+interface Scoping {
+  /** The field that holds the patterns. */
+  readonly key: string;
+  readonly anchored?: boolean;
+  /** The mode of a rule that has no pattern. */
+  readonly otherwise: "always" | "manual";
+  /** A mode that holds whatever the patterns say. */
+  readonly stated?: (fields: Fields) => "always" | "manual" | undefined;
+}
+
+const EVERY_FILE = /^\*\*(?:\/\*(?:\.\*)?)?$/;
+
+function scopedBy(client: string, { key, anchored, otherwise, stated }: Scoping): Extractor<Inclusion> {
+  return {
+    name: `inclusion for ${client}`,
+    compute({ frontMatter: { fields, refused } }) {
+      const patterns = asList(field(fields, key))
+        .flatMap(splitPatterns)
+        .flatMap((pattern) => detached(pattern.replace(/^["']|["']$/g, "")) || []);
+      const implied = patterns.some((each) => EVERY_FILE.test(each)) ? "always" : patterns[0] ? "fileMatch" : otherwise;
+      const description = detached(clip(asText(field(fields, "description")), 120));
+      return { mode: refused ? "manual" : (stated?.(fields) ?? implied), patterns, anchored, description };
+    },
+  };
+}
+
+export const ALWAYS: Extractor<Inclusion> = {
+  name: "always included",
+  compute: () => ({ mode: "always", patterns: [], description: "" }),
+};
+
+const TRIGGERS = new Map<string, "always" | "manual">([
+  ["always_on", "always"],
+  ["manual", "manual"],
+  ["model_decision", "manual"],
+]);
+
+const RULE_FILES = [
+  "AGENTS.md",
+  "CLAUDE.md",
+  "GEMINI.md",
+  ".claude/CLAUDE.md",
+  ".github/copilot-instructions.md",
+  ".cursorrules",
+  ".windsurfrules",
+  ".clinerules",
+];
+
+export const RULE_FOLDERS: readonly { path: string; ending: string; inclusion: Extractor<Inclusion> }[] = [
+  { path: ".claude/rules", ending: ".md", inclusion: scopedBy("Claude Code", { key: "paths", otherwise: "always" }) },
+  {
+    path: ".cursor/rules",
+    ending: ".mdc",
+    inclusion: scopedBy("Cursor", {
+      key: "globs",
+      otherwise: "manual",
+      stated: (fields) => (asText(field(fields, "alwaysApply")).toLowerCase() === "true" ? "always" : undefined),
+    }),
+  },
+  {
+    path: ".github/instructions",
+    ending: ".instructions.md",
+    inclusion: scopedBy("Copilot", { key: "applyTo", anchored: true, otherwise: "manual" }),
+  },
+  {
+    path: ".windsurf/rules",
+    ending: ".md",
+    inclusion: scopedBy("Windsurf", {
+      key: "globs",
+      otherwise: "manual",
+      stated: (fields) => TRIGGERS.get(asText(field(fields, "trigger")).toLowerCase()),
+    }),
+  },
+  { path: ".clinerules", ending: ".md", inclusion: scopedBy("Cline", { key: "paths", otherwise: "always" }) },
+];
+
+function filesBelow(folder: Folder | undefined): string[] {
+  if (!folder) return [];
+  return [...folder.fileNames().map((name) => joinPath(folder.path, name)), ...folder.subfolders().flatMap(filesBelow)];
+}
+
+export function rulesAt(home: Folder): Guide[] {
+  const rule = (path: string, inclusion: Extractor<Inclusion>): Guide => ({
+    ref: { path, role: "steering" },
+    kind: "rule",
+    inclusion,
+    base: home.path,
+  });
+  const single = RULE_FILES.map((path) => {
+    const found = home.folder(folderOf(path))?.file(baseName(path));
+    // Further down, `docs/agents.md` is a page about agents.
+    return (home.path === "" || found?.endsWith(baseName(path))) && found;
+  });
+  return [
+    ...present(single).map((path) => rule(path, ALWAYS)),
+    ...RULE_FOLDERS.flatMap(({ path, ending, inclusion }) =>
+      filesBelow(home.folder(path))
+        .filter((file) => file.toLowerCase().endsWith(ending))
+        .map((file) => rule(file, inclusion)),
+    ),
+  ];
+}
+
+/** The folder that a path would be a rule file of. */
+export function homeOfRule(path: string): string | undefined {
+  const whole = `/${path}`;
+  const file = RULE_FILES.findLast((each) => whole.endsWith(`/${each}`));
+  if (file) return whole.slice(1, -file.length - 1);
+  const folder = RULE_FOLDERS.find((each) => whole.includes(`/${each.path}/`));
+  return folder && whole.slice(1, whole.indexOf(`/${folder.path}/`));
+}
+
+/** The markdown files that a rule file takes in with `@path`, relative to it. */
+export function importsOf(document: MarkdownDocument): string[] {
+  return document.plainLines.flatMap((line, index) => {
+    if (!line.includes("@") || !document.isProse(index + 1)) return [];
+    const words = line.replace(/`[^`]*`/g, " ").split(/\s+/);
+    return words.flatMap((word) => /^@([\p{L}\d_.][^@:]{0,300}\.md)[.,;:)]?$/iu.exec(word)?.[1] ?? []);
+  });
+}

@@ -1,0 +1,92 @@
+// Which decisions are in force, and which of those bear on some work.
+
+import { groupBy } from "../base/collections.js";
+import { globMatcher } from "../base/glob.js";
+import { DECISION_RECORD, keyOfRecord } from "../layouts/guides/decision-record.js";
+import type { DocumentRef } from "../model/documents.js";
+import type { DecisionRecord, Guide } from "../model/guide.js";
+import { termsOf } from "../search/relevance.js";
+import { baseName, folderOf, isWithin, joinPath, withoutExtension } from "../workspace/paths.js";
+import type { ProjectSnapshot } from "./snapshot.js";
+
+/** Words that titles and paths hold whatever they are about. */
+const FILLER = termsOf(
+  "use adopt choose record decision architecture architectural adr src lib app index package test",
+);
+
+/** A record as it stands among the others. Its successor is a path where that record was found. */
+export interface Decision extends DecisionRecord {
+  readonly ref: DocumentRef;
+  readonly base: string;
+}
+
+/** Each folder numbers its records by itself. A record ends when one in force says that it supersedes it. */
+export function decisionsAmong(
+  project: ProjectSnapshot,
+  guides: readonly Pick<Guide, "ref" | "kind" | "base">[],
+): Decision[] {
+  const records = guides.flatMap(({ ref, kind, base }): Decision[] => {
+    const record = kind === "decision" ? project.extract(ref, DECISION_RECORD) : undefined;
+    return record ? [{ ...record, ref, base }] : [];
+  });
+  const byName = groupBy(records, ({ ref }) => baseName(ref.path).toLowerCase());
+  const byKey = groupBy(records, ({ ref }) => joinPath(folderOf(ref.path), keyOfRecord(ref.path)));
+  const meantBy = (from: Decision, name: string): Decision | undefined => {
+    const found = [byName.get(name.toLowerCase()), byKey.get(joinPath(folderOf(from.ref.path), keyOfRecord(name)))];
+    return found.find((each) => each?.length === 1 && each[0] !== from)?.[0];
+  };
+  const successors = new Map(
+    records
+      .filter(({ standing, status }) => standing === "in force" || status === "superseded")
+      .flatMap((later) => later.supersedes.map((name) => [meantBy(later, name), later.ref.path] as const)),
+  );
+  return records.map((record) => {
+    const stated = record.successor && (meantBy(record, record.successor)?.ref.path ?? record.successor);
+    const successor = stated ?? successors.get(record);
+    if (successor === undefined) return record;
+    return {
+      ...record,
+      successor,
+      standing: "ended",
+      status: record.standing === "ended" ? record.status : "superseded",
+    };
+  });
+}
+
+/** Whether a record names a file, a folder that holds it, or a pattern for it. A top folder such as `src/` says too little. */
+function names({ paths, base }: Decision, file: string): boolean {
+  return paths.some((written) => {
+    const path = written.replace(/\/$/, "");
+    if (!path.includes("/"))
+      return path === file || (path === baseName(file) && !/^(?:index|main|mod|__init__)\./.test(path));
+    if (path.includes("*"))
+      return /^[^*]+\/[^*]+\/|\/[^*/]+\/.*\*/.test(path) && globMatcher(joinPath(base, path))(file);
+    return isWithin(path, file) || `/${file}/`.includes(`/${path}/`);
+  });
+}
+
+export interface Bearing {
+  readonly decision: Decision;
+  /** It names one of the files, or the topic names it. Otherwise only its title's words fit. */
+  readonly isStated: boolean;
+}
+
+/** The decisions in force that bear on these files or this topic, surest first. */
+export function bearingOn(decisions: readonly Decision[], files: readonly string[], topic: string): Bearing[] {
+  const cited = new Set((topic.match(/\b(?:adr|decision)[-_ ]?\d{1,8}\b/gi) ?? []).map(keyOfRecord));
+  const scored = decisions.flatMap((decision) => {
+    const own = files.filter((path) => isWithin(decision.base, path));
+    if (decision.standing !== "in force" || (files.length > 0 && own.length === 0)) return [];
+    const { path } = decision.ref;
+    const isStated =
+      cited.has(keyOfRecord(path)) || topic.includes(baseName(path)) || own.some((file) => names(decision, file));
+    const subject = termsOf(
+      [topic, ...own.map((file) => withoutExtension(file.slice(decision.base.length)))].join("\n"),
+    );
+    const title = [...termsOf(decision.title)].filter(([term, worth]) => worth >= 1 && !FILLER.has(term));
+    const shared = title.filter(([term]) => subject.has(term)).length;
+    const share = shared / (title.length || 1);
+    return isStated || share >= 0.5 || (shared >= 2 && share >= 0.3) ? { decision, isStated, share } : [];
+  });
+  return scored.sort((a, b) => Number(b.isStated) - Number(a.isStated) || b.share - a.share);
+}
