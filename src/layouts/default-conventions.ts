@@ -4,6 +4,8 @@ import { missingRole } from "../model/spec.js";
 import { isSettled, TASK_ENTRIES } from "../model/task.js";
 
 const DESIGN_WEIGHTS: Partial<Record<Role, number>> = { design: 1, reference: 1, requirements: 0.6, other: 0.5 };
+/** Research beside a design is older than it, and holds what was not chosen too. */
+const RESEARCH_WEIGHT = 0.8;
 /** A checklist, a log or a report on finished work, by the whole name of its file or folder. */
 const REPORT =
   /\/(?:checklists?|(?:implementation[ _-])?logs?|reviews?|verifications?|reports?)\/|[/ _-](?:checklist|log|verification|uat|review|validation|report)(?:[ _-](?:report|results?|notes|checklist|summary|\d+))?\.md$/i;
@@ -28,9 +30,13 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
 /** A folder of requirements, design and a task file, written in that order. */
 export const DEFAULT_CONVENTIONS: Conventions = {
   designFrom: "spec",
-  designWeight: ({ path, role }, scope) =>
-    role === "other" && REPORT.test(path.slice(scope.path.length)) ? 0 : (DESIGN_WEIGHTS[role] ?? 0),
+  designWeight({ path, role }, scope) {
+    const inner = path.slice(scope.path.length);
+    if (role === "other" && REPORT.test(inner)) return 0;
+    return role === "reference" && /\/research[^/]*$/i.test(inner) ? RESEARCH_WEIGHT : (DESIGN_WEIGHTS[role] ?? 0);
+  },
   inheritedBy: () => undefined,
+  sourcesOf: () => ({}),
   planOf: () => NO_PLAN,
   expectedRoles: ({ path, documents }) => (documents[0]?.path === path ? [] : CORE_ROLES),
   namesCode: () => true,

@@ -20,6 +20,10 @@ export function readSettings(folder: Folder | undefined, ...names: readonly stri
   const { path, text, hash } = file;
   const { fields, problem } = readYaml(linesOf(text));
   if (problem !== undefined)
-    folder?.report({ path, message: `is not valid YAML, and was read line by line: ${problem}.`, bearsOnAll: true });
+    folder?.report({
+      path,
+      message: `is not valid ${/\.json$/i.test(path) ? "JSON" : "YAML"}, and was read line by line: ${problem}.`,
+      bearsOnAll: true,
+    });
   return { path, text, hash, fields };
 }

@@ -1,5 +1,5 @@
 import matter from "gray-matter";
-import { LIMITS } from "../base/limits.js";
+import { inBytes, LIMITS } from "../base/limits.js";
 import { clip } from "../base/text.js";
 import { AS_WRITTEN, readYaml, type Yaml } from "./yaml.js";
 
@@ -34,7 +34,7 @@ export function parseFrontMatter(lines: readonly string[]): FrontMatter {
   const inner = lines.slice(range.start, range.end - 1);
   const source = inner.join("\n");
   if (Buffer.byteLength(source) > LIMITS.frontMatterBytes) {
-    return { fields: {}, refused: true, problem: "it is over the limit of 64 KB" };
+    return { fields: {}, refused: true, problem: `it is over the limit of ${inBytes(LIMITS.frontMatterBytes)}` };
   }
   const language = lines[range.start - 1]?.slice(3).trim().toLowerCase();
   if (language && !["yaml", "yml", "json"].includes(language)) {

@@ -19,6 +19,13 @@ export interface Plan {
   readonly includes: readonly string[];
 }
 
+/** What belongs to a task, and lies outside its own file. Each list has the most needed first. */
+export interface TaskSources {
+  readonly text?: readonly Excerpt[];
+  readonly criteria?: readonly Excerpt[];
+  readonly design?: readonly Excerpt[];
+}
+
 export type WorkingPhase = "implementation" | "planner" | "executor" | "verifier";
 
 /** The goal and the plan are cut last, then the other required parts; optional ones get what is left. */
@@ -54,6 +61,7 @@ export interface Conventions {
   /** From 0 to 1: how far a document of a spec governs the way in which its tasks are done. */
   designWeight(ref: DocumentRef, scope: Scope): number;
   inheritedBy(scope: Scope, read: Reader): InheritedRequirements | undefined;
+  sourcesOf(task: Task, read: Reader): TaskSources;
   planOf(document: MarkdownDocument): Plan;
   /** The documents that a whole spec has. */
   expectedRoles(scope: Scope): readonly CoreRole[];

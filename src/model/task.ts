@@ -47,6 +47,8 @@ export interface TaskEntry extends LineRange {
   readonly reason?: string;
   /** Tasks that share this can run at the same time. */
   readonly parallel?: string;
+  /** Whether it has remarks, which spares a look at its details. */
+  readonly hasRemarks?: boolean;
   readonly created?: string;
   readonly updated?: string;
   readonly branches?: readonly string[];
@@ -133,6 +135,8 @@ export interface TaskDetails {
   /** Ids in its prose, such as decisions. They count as citations where they resolve. */
   readonly mentions?: readonly string[];
   readonly files: readonly string[];
+  /** Lines of its file that bind it from around, such as its group's goal. The most binding come first. */
+  readonly binding?: readonly LineRange[];
   /** Criteria in the task's own file. */
   readonly criteria?: readonly LineRange[];
   /** Design in the task's own file. */

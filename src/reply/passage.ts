@@ -8,18 +8,25 @@ import type { Served } from "../tracking/ledger.js";
 /** Stands where lines of a passage are left out. */
 export const GAP = "…";
 
+/** The headings under which the templates put everything. */
+const SCAFFOLDING =
+  /^(?:acceptance criteria|requirements|tasks|user scenarios & testing|components and interfaces)(?: \*\(\w+\)\*)?$/i;
+
 export interface Passage extends LineRange {
   readonly path: string;
   readonly trail: string;
   readonly text: string;
   readonly served: readonly Served[];
+  /** Set where the text is whole lines of it, which `served` lists. */
+  readonly source?: MarkdownDocument;
 }
 
-/** A heading that opens the passage is quoted, so it is not repeated in the trail. */
+/** The two nearest headings that tell something. One that opens the passage is quoted, and so is not repeated. */
 export function trailOf(document: MarkdownDocument, line: number): string {
-  const titles = document.trailAt(line);
   const section = document.sectionAt(line);
-  return formatTrail(section?.start === line && section !== document.title ? titles.slice(0, -1) : titles);
+  const above = document.trailAt(line).slice(0, section?.start === line && section !== document.title ? -1 : undefined);
+  const telling = above.filter((title) => !SCAFFOLDING.test(title));
+  return formatTrail((telling.length > 0 ? telling : above).slice(-2));
 }
 
 export function headerOf({ path, trail, ...range }: Omit<Passage, "text" | "served">): string {
@@ -55,6 +62,7 @@ export function quote(document: MarkdownDocument, ranges: readonly LineRange[]):
     trail: trailOf(document, start),
     text: texts.join(`\n${GAP}\n`),
     served,
+    source: document,
   };
 }
 

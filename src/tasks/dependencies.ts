@@ -1,7 +1,8 @@
-import { getOrAdd } from "../base/collections.js";
+import { getOrAdd, present } from "../base/collections.js";
 import { type Scope, type Spec, specOf } from "../model/spec.js";
-import { keysOf, lineage, type Task } from "../model/task.js";
+import { type Dependency, keysOf, lineage, type Task } from "../model/task.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
+import { foldersAbove, isWithin } from "../workspace/paths.js";
 
 const keyIndexes = new WeakMap<readonly Task[], Map<string, Task[]>>();
 
@@ -17,9 +18,11 @@ function withKey(tasks: readonly Task[], key: string): Task[] {
 /** The spec with a number, as seen from another: numbers start again in a new milestone, so neighbours come first. */
 export function specNumbered(project: ProjectSnapshot, from: Scope, number: string): Spec | undefined {
   if (specOf(from)?.number === number) return specOf(from);
-  const folder = from.path.slice(0, from.path.lastIndexOf("/") + 1);
   const found = project.inventory.specs.filter((spec) => spec.layout === from.layout && spec.number === number);
-  return found.find((spec) => spec.path.startsWith(folder)) ?? found.at(-1);
+  return (
+    present(foldersAbove(from.path).map((folder) => found.findLast((spec) => isWithin(folder, spec.path))))[0] ??
+    found.at(-1)
+  );
 }
 
 export interface Blockers {
@@ -28,15 +31,25 @@ export interface Blockers {
   readonly unknown: string[];
 }
 
+/** The tasks that a dependency names. It is unknown where it names none, and no finished spec either. */
+export function targetsOf(
+  project: ProjectSnapshot,
+  { list }: Task,
+  { key, spec: number }: Dependency,
+): { tasks: Task[]; isUnknown: boolean } {
+  const scope = number === undefined ? list : specNumbered(project, list, number);
+  const tasks = scope ? withKey(project.tasks(scope), key) : [];
+  return { tasks, isUnknown: tasks.length === 0 && (number === undefined || !(scope && specOf(scope)?.finished)) };
+}
+
 /** A task waits for what it and its parents depend on. A withdrawn or passed-over task holds nothing up. */
 export function blockersOf(project: ProjectSnapshot, task: Task): Blockers {
   const open = new Set<Task>();
   const unknown: string[] = [];
   const family = lineage(task);
-  for (const { text, key, spec: number } of family.flatMap((each) => each.entry.dependsOn ?? [])) {
-    const scope = number === undefined ? task.list : specNumbered(project, task.list, number);
-    const targets = scope ? withKey(project.tasks(scope), key) : [];
-    if (targets.length === 0 && (number === undefined || !(scope && specOf(scope)?.finished))) unknown.push(text);
+  for (const dependency of family.flatMap((each) => each.entry.dependsOn ?? [])) {
+    const { tasks: targets, isUnknown } = targetsOf(project, task, dependency);
+    if (isUnknown) unknown.push(dependency.text);
     for (const target of targets) {
       const settled =
         target.list.layout.conventions.satisfies(target) ||

@@ -19,9 +19,9 @@ export const isWorkable = (task: Task): boolean => isRequired(task) && !blockedT
 const hasRequiredBelow = (task: Task): boolean =>
   task.children.some((child) => isRequired(child) || hasRequiredBelow(child));
 
-/** The first task that can start once these are done, looking on from the last of them. */
-export function nextAfter(project: ProjectSnapshot, scope: Scope, done: readonly Task[]): Task | undefined {
-  const tasks = project.tasks(scope);
+/** The first task that can start once these are done, looking on from the last of them. None before `from` counts. */
+export function nextAfter(project: ProjectSnapshot, scope: Scope, done: readonly Task[], from = 0): Task | undefined {
+  const tasks = project.tasks(scope).slice(from);
   const isGiven = (task: Task): boolean => lineage(task).some((each) => done.includes(each));
   const isLeft = (task: Task): boolean =>
     !isGiven(task) && isRequired(task) && (!hasRequiredBelow(task) || task.children.some(isLeft));
@@ -51,4 +51,17 @@ export async function prepareTasks(project: ProjectSnapshot, scopes: readonly Sc
     scopes.flatMap((scope) => taskListOf(scope).documents),
     TASK_ENTRIES,
   );
+}
+
+/** A task and the open ones that can follow it, up to `count` in all. With `goesBack` those above it count too. */
+export function runFrom(project: ProjectSnapshot, first: readonly Task[], count: number, goesBack: boolean): Task[] {
+  const run = [...first];
+  const { list } = first[0] as Task;
+  const from = goesBack ? 0 : project.tasks(list).indexOf(first[0] as Task);
+  while (run.length < count) {
+    const next = nextAfter(project, list, run, from);
+    if (!next) break;
+    run.push(next);
+  }
+  return run;
 }

@@ -53,7 +53,7 @@ export const getPhaseContext = defineTool({
     if (name === "resume") {
       const only = specName === undefined ? undefined : project.focusOn(project.find(specName));
       const gathered = await gatherResumption(project, only);
-      const { text, passages } = renderResumption(project, gathered, budget().total);
+      const { text, passages } = renderResumption(gathered, budget().total);
       call.serve(passages);
       return { phase: name, specName: gathered.status.scope?.name, included: [], cut: [], missing: [], context: text };
     }

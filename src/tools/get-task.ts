@@ -1,16 +1,21 @@
 import * as z from "zod";
-import { present } from "../base/collections.js";
-import { gatherBrief } from "../features/brief/gather.js";
-import { renderBrief } from "../features/brief/render.js";
-import { BRIEF_TOKENS, excessOf, passagesOf, selectBrief } from "../features/brief/select.js";
+import { present, unique } from "../base/collections.js";
+import { tasksAskedFor } from "../features/brief/asked.js";
+import type { BriefSection } from "../features/brief/draft.js";
+import { gatherBrief, MAX_TASKS, type TaskMaterial } from "../features/brief/gather.js";
+import { shortName } from "../features/brief/pointers.js";
+import { BRIEF_TOKENS, excessOf, selectBrief } from "../features/brief/select.js";
 import { fullDetailsOf, taskSummaryOf } from "../features/read/task-rows.js";
-import { scopeOf } from "../model/spec.js";
-import { plainPassage } from "../reply/passage.js";
+import { heldLine, heldRanges } from "../reply/known.js";
+import { type Passage, plainPassage } from "../reply/passage.js";
+import { passagesIn, renderSections } from "../reply/sections.js";
 import { describeWork, passedOverLines } from "../reply/work-lines.js";
-import { findTasks, splitTaskId } from "../tasks/find.js";
-import { type WorkStatus, workStatusOf } from "../tasks/work-status.js";
+import { splitTaskId } from "../tasks/find.js";
+import type { WorkStatus } from "../tasks/work-status.js";
 import {
   fullDetails,
+  holding,
+  known,
   maxTokens,
   passage,
   projectPath,
@@ -23,79 +28,99 @@ import { defineTool, READS } from "./wrapper/tool.js";
 const briefFields = z.object({
   ...taskSummary.shape,
   ...taskDetails.shape,
+  /** All that are briefed. The fields above are those of the first. */
+  tasks: z.array(taskSummary),
   criteria: z.array(passage.extend({ inferred: z.boolean() })),
   unresolved: z.array(z.string()),
   design: z.array(passage),
+  /** What did not fit, and the next best sections. */
+  pointers: z.array(z.object({ path: z.string(), start: z.number(), end: z.number(), heading: z.string() })),
   blocked_by: z.array(z.string()),
   parallel: z.array(z.string()),
   steering: z.array(z.string()),
-  /** The task after it. */
+  /** The task after them. */
   next: z.string().optional(),
 });
 
 export const getTask = defineTool({
   name: "get_task",
   description:
-    "A task's brief: its text, acceptance criteria, the design that governs it, dependencies. Call before starting a task.",
+    "The brief of a task or several: text, criteria, the design that governs it, notes, dependencies. Call before starting.",
   effects: READS,
   input: z.object({
-    task_id: z
-      .string()
-      .meta({ description: "SPEC#ID, next or SPEC#next", help: `${TASK_ID_HELP}; or next, or SPEC#next` }),
+    task_id: z.string().meta({
+      description: "next, SPEC#next, SPEC#ID, a list SPEC#2.1,2.3, a range SPEC#T05..T09 or a group SPEC#2",
+      help: `${TASK_ID_HELP}; or next, or SPEC#next`,
+    }),
+    count: z
+      .number()
+      .int()
+      .min(1)
+      .max(MAX_TASKS)
+      .optional()
+      .meta({
+        description: "Tasks in all, with the open ones after it",
+        help: `brief this many tasks, at most ${MAX_TASKS}: that one and the open ones after it`,
+      }),
+    known,
     maxTokens,
     full_details: fullDetails,
     projectPath,
   }),
   // Where `next` finds no open task, the brief names the next step and the other fields are absent.
-  result: briefFields.partial().extend({ brief: z.string() }),
+  result: briefFields.partial().extend({ brief: z.string(), ...holding }),
   commands: [
     {
       name: "next",
       description: "Show the brief of the next task",
       positions: ["[spec]"],
       supplied: { name: "task_id", help: "only this spec" },
-      examples: ["next", "next auth --max-tokens 800"],
+      examples: ["next --count 3", "next auth --max-tokens 800"],
       adapt: ({ spec, ...rest }) => ({ ...rest, task_id: spec ? `${spec}#next` : "next" }),
     },
     {
       name: "task",
-      description: "Show one task's brief",
+      description: "Show the brief of a task or several",
       positions: ["<task_id>"],
-      examples: ["task 'auth#2.1'", "task T012 --full-details"],
+      examples: ["task 'auth#2.1..2.4'", "task T012 --full-details"],
     },
   ],
   async run(args, call) {
-    const { specName, local } = splitTaskId(args.task_id);
-    const project = await call.project(specName);
-    const only = specName === undefined ? undefined : project.focusOn(project.find(specName));
-    const position = local.toLowerCase() === "next" ? await workStatusOf(project, only) : undefined;
-    const task = position ? position.task : (await findTasks(project, args.task_id)).tasks[0];
-    if (!task) return { brief: describeWork(position as WorkStatus) };
-    project.focusOn(scopeOf(task.list));
+    const project = await call.project(splitTaskId(args.task_id).specName);
+    const { asked, work } = await tasksAskedFor(project, args.task_id, args.count);
+    if (!asked) return { brief: describeWork(work as WorkStatus) };
+    const material = await gatherBrief(project, asked, args.full_details ?? false);
 
-    const request = await gatherBrief(project, task, args.full_details ?? false);
-    const budget = call.budget(args.maxTokens, BRIEF_TOKENS, "brief", excessOf(request));
-    const { history } = request;
-    const choice =
-      position && (position.why || passedOverLines(position).length > 0)
-        ? budget.offer(describeWork(position, 0), budget.total * 0.7)
-        : undefined;
-    const times = request.full ? budget.offer(`Created ${history.created}, updated ${history.updated}`) : undefined;
-    const brief = selectBrief(project, request, budget);
-    call.serve(passagesOf(brief));
+    const budget = call.budget(args.maxTokens, BRIEF_TOKENS, "brief", excessOf(material));
+    const { details, history } = material.tasks[0] as TaskMaterial;
+    const isNews = work && (work.why || passedOverLines(work).length > 0);
+    const choice = isNews ? budget.offer(describeWork(work, 0), budget.total * 0.7) : undefined;
+    const times = material.full ? budget.offer(`Created ${history.created}, updated ${history.updated}`) : undefined;
+    const { sections: whole, pointers } = selectBrief(material, budget);
+    const { sections, held, known: id } = call.serveBeyond(whole, args.known);
+
+    const quoted = (kind: BriefSection["holds"]): Passage[] =>
+      passagesIn(sections.filter(({ holds }) => holds === kind));
+    const tasks = material.tasks.map((each) => taskSummaryOf(each.task, each.history));
+    const heldPlaces = heldLine(held, (path) => shortName(material.list, path));
     return {
-      ...taskSummaryOf(task, history),
-      ...fullDetailsOf(request.details, history),
-      criteria: brief.criteria.flatMap(({ passages, inferred }) =>
-        passages.map((each) => ({ ...plainPassage(each), inferred })),
-      ),
-      unresolved: brief.unresolved,
-      design: brief.design.map(plainPassage),
-      blocked_by: brief.blockedBy.map(({ id }) => id),
-      parallel: brief.parallel.map(({ id }) => id),
-      steering: brief.steering,
-      next: brief.after?.id,
-      brief: present([choice, renderBrief(brief), times]).join("\n"),
+      ...tasks[0],
+      ...fullDetailsOf(details, history),
+      tasks,
+      criteria: [
+        ...quoted("criteria").map((each) => ({ ...plainPassage(each), inferred: false })),
+        ...quoted("inferred criteria").map((each) => ({ ...plainPassage(each), inferred: true })),
+      ],
+      unresolved: unique(material.tasks.flatMap(({ criteria }) => criteria.unresolved)),
+      design: quoted("design").map(plainPassage),
+      pointers,
+      blocked_by: material.blockedBy.map((task) => task.id),
+      parallel: material.parallel.map((task) => task.id),
+      steering: material.steering,
+      next: material.after?.id,
+      brief: present([choice, renderSections(sections), heldPlaces, times]).join("\n"),
+      known: id,
+      held: heldRanges(held),
     };
   },
   render: ({ brief }) => brief,

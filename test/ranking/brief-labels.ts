@@ -225,15 +225,66 @@ export const BRIEF_LABELS = [
   ),
 
   label(
+    "design that speaks of a task's criterion is given",
+    { "DESIGN.criteria": 0 },
+    billing(1, {
+      body: ["_Requirements: 1.1_"],
+      requirements: requirement(1, "fair bills", "Barges, tugs and dredgers SHALL pay by tonnage."),
+      design: ["## Tonnage", "Barges, tugs and dredgers show a certificate."],
+    }),
+    { needs: ["show a certificate"] },
+  ),
+  label(
+    "a story brings the three closest requirements, and no more",
+    { "CRITERIA.maxRelated": 9 },
+    {
+      task: "T001",
+      files: under("specs/001-billing", {
+        "spec.md": lines(
+          "### User Story 1 - Pay (Priority: P1)",
+          "1. **Given** a boat, **When** it leaves, **Then** it pays.",
+          "## Requirements",
+          ...STEPS.slice(0, 3).map(([step], at) => `- **FR-00${at + 1}**: ${step}.`),
+          "- **FR-004**: Exempt lifeboats, whichever coast sent them out that night.",
+          ...OTHER_CRITERIA.map((text, at) => `- **FR-1${at}0**: ${text}`),
+        ),
+        "tasks.md": `- [ ] T001 [US1] ${STEPS.slice(0, 4)
+          .map(([step]) => step)
+          .join(", ")}`,
+      }),
+    },
+    { needs: ["Round amounts."], without: ["whichever coast"] },
+  ),
+  ...[
+    ["few", "Moor visiting yachts", "CRITERIA.rivalWords", "Visiting yachts SHALL fly a flag."],
+    [
+      "a small share of the",
+      "Moor visiting yachts, barges, tugs, dredgers, ferries and trawlers",
+      "CRITERIA.rivalShare",
+      "Visiting yachts and barges SHALL fly a flag.",
+    ],
+  ].map(([amount, title, weight, other]) =>
+    label(
+      `a criterion that shares ${amount} words of a title is no rival to the one that is cited`,
+      { [weight]: 0 },
+      billing(0, {
+        title,
+        body: ["_Requirements: 1.1_"],
+        requirements: requirement(1, "order", "Lamps SHALL be lit.", other),
+      }),
+      { needs: ["Lamps SHALL"], without: ["fly a flag"] },
+    ),
+  ),
+  label(
     "the section named for a task's class is given",
     { "DESIGN.namedInHeading": 0 },
-    billing(6, { body: ["Call `Abacus`"], design: ["## Abacus", "It never throws."] }),
+    billing(9, { body: ["File: src/abacus.ts"], design: ["## Abacus", "It never throws."] }),
     { needs: ["never throws"] },
   ),
   label(
     "the code that declares a task's class is given",
     { "DESIGN.declared": 0 },
-    billing(6, { body: ["Call `Abacus`"], design: ["## Types", "```ts", "class Abacus { beads = 0 }", "```"] }),
+    billing(6, { body: ["File: src/abacus.ts"], design: ["## Types", "```ts", "class Abacus { beads = 0 }", "```"] }),
     { needs: ["beads = 0"] },
   ),
   label(

@@ -18,9 +18,6 @@ const LABELS = {
   "earlier work": EARLIER_WORK_LABELS,
 };
 
-/** No layout whose tasks bring their own design has other design to rank. */
-const UNGUARDED = ["DESIGN_FALL_OFF.task"];
-
 function setWeight(name, value) {
   const [group, key] = name.split(".");
   const fitted = WEIGHTS[group][key];
@@ -52,5 +49,5 @@ test("every weight has a label that it breaks", () => {
   const guarded = Object.values(LABELS).flatMap((labels) =>
     labels.flatMap(({ brokenBy = {} }) => Object.keys(brokenBy)),
   );
-  expect(names.toSorted()).toEqual([...new Set(guarded), ...UNGUARDED].sort());
+  expect(names.toSorted()).toEqual([...new Set(guarded)].sort());
 });

@@ -206,7 +206,7 @@ test("update_task changes one mark", async () => {
         const after = readFileSync(join(root, KILN_TASKS));
         expect([after.length, after.filter((byte, at) => byte !== before[at]).length]).toEqual([
           before.length,
-          Number(target.status !== status),
+          Number(target.status !== status || target.flags?.includes("[~]") === true),
         ]);
         expect((await call("list_tasks")).tasks.map((task) => task.status)).toEqual(
           tasks.map((task) => (task === target ? status : task.status)),

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { TOOLS } from "../../tools/registry.js";
 import { type ArgumentSchema, inputSchema, metaOf } from "../../tools/wrapper/arguments.js";
-import { invoke, type Success } from "../../tools/wrapper/invoke.js";
+import { closingLines, invoke, type Success } from "../../tools/wrapper/invoke.js";
 import { type Tool, type ToolCommand, writesProject } from "../../tools/wrapper/tool.js";
 import { tryStat } from "../../workspace/stamp.js";
 import { addCommand, collect, onRun, type Run } from "../command.js";
@@ -45,7 +45,7 @@ async function showOutcome(
   if (run.json) printJson(result);
   else if (isRich) printStyled((await TERMINAL_FORMS.get(tool)?.(result)) ?? highlighted(plain));
   else print(plain);
-  if (!run.json && typeof result.rev === "string" && !result.unchanged) print(`rev: ${result.rev}`);
+  if (!run.json && !forAgent) for (const line of closingLines(result)) print(line);
 }
 
 function addToolCommand(program: Command, tool: Tool, entry: ToolCommand): void {

@@ -1,9 +1,10 @@
-import { getOrAdd, groupBy, unique } from "../../base/collections.js";
+import { getOrAdd, groupBy, largest, unique } from "../../base/collections.js";
 import type { LineRange } from "../../base/ranges.js";
 import { leavesOf, placeOf, type Requirement, type RequirementIndex } from "../../model/requirements.js";
 import type { Budget } from "../../reply/budget.js";
 import { headerFor, type Passage, quote } from "../../reply/passage.js";
-import { addTerms, rankBy, type Terms } from "../../search/relevance.js";
+import { addTerms, rankBy, type Terms, termsOf } from "../../search/relevance.js";
+import type { TaskTopic } from "./topic.js";
 import { CRITERIA } from "./weights.js";
 
 /** A requirement that is cited whole brings its story, if that is no longer than this. */
@@ -48,6 +49,39 @@ export function inferCriteria(
   return ranked.filter((criterion) => scoreOf(criterion) >= floor).slice(0, most);
 }
 
+export interface Rivalry {
+  readonly cited: Requirement;
+  readonly fitting: Requirement;
+}
+
+/** Where nothing that a task cites shares a word with it, and an uncited criterion says what its title does. */
+export function rivalOf(
+  index: RequirementIndex,
+  cited: readonly Requirement[],
+  { title, topic }: TaskTopic,
+): Rivalry | undefined {
+  const words = [...termsOf(title.replace(/\b[A-Z]+-?\d+\b/g, "")).keys()];
+  const ownTerms = (criterion: Requirement): Terms =>
+    termsOf(
+      criterion.document
+        .text(criterion)
+        .slice(0, 8_000)
+        .replace(/\b[A-Z]+-?\d+\b/g, ""),
+    );
+  const isForeign = (each: Requirement): boolean =>
+    leavesOf(each).every((leaf) => ![...ownTerms(leaf).keys()].some((term) => topic.has(term)));
+  const foreign = cited.find(isForeign);
+  if (!foreign) return undefined;
+  const shared = (criterion: Requirement): number => words.filter((word) => termsFor(criterion).has(word)).length;
+  const least = Math.max(
+    CRITERIA.rivalWords,
+    words.length * CRITERIA.rivalShare,
+    largest(cited.flatMap(leavesOf), shared) + 1,
+  );
+  const [fitting] = index.criteria.filter((each) => shared(each) >= least).sort((a, b) => shared(b) - shared(a));
+  return fitting && { cited: foreign, fitting };
+}
+
 export function distinctLeaves(requirements: readonly Requirement[]): Requirement[] {
   return [...new Map(requirements.flatMap(leavesOf).map((leaf) => [placeOf(leaf), leaf])).values()];
 }
@@ -90,7 +124,7 @@ export function quoteCriteria(
     const opening = groups.has(groupOf(criterion))
       ? 0
       : budget.cost(headerFor(document, criterion)) + (context ? budget.costOfLines(document, context) + 2 : 0);
-    const cost = opening + budget.costOfLines(document, criterion) + 2;
+    const cost = opening + budget.costOfLines(document, criterion) + 1;
     if (spent + cost > room) left.push(criterion);
     else {
       spent += cost;

@@ -1,19 +1,14 @@
-import { getOrAdd, groupBy, largest, unique } from "../../base/collections.js";
+import { getOrAdd, largest, unique } from "../../base/collections.js";
 import { nameKey } from "../../code/source-tree.js";
 import { symbolsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { resolveCitations, splitCitations } from "../../model/citations.js";
 import type { Conventions } from "../../model/conventions.js";
 import { leavesOf, placeOf, type Requirement, type RequirementIndex } from "../../model/requirements.js";
-import type { Budget } from "../../reply/budget.js";
-import { headerFor, joinRanges, type Passage, quote } from "../../reply/passage.js";
 import { relevanceOf } from "../../search/relevance.js";
 import { type Unit, unitsOf } from "../../search/units.js";
 import type { TaskTopic } from "./topic.js";
 import { DESIGN, DESIGN_FALL_OFF } from "./weights.js";
-
-/** How many passages may fail to fit before the search for one that does is given up. */
-const MAX_LEFT = 8;
 
 export interface DesignSource {
   readonly document: MarkdownDocument;
@@ -27,11 +22,19 @@ export interface DesignQuery extends TaskTopic {
   readonly index: RequirementIndex;
 }
 
-export interface ChosenDesign {
-  readonly passages: Passage[];
-  /** Relevant too, but over the budget. */
-  readonly left: Unit[];
+export interface RankedDesign {
+  /** Best first, until relevance falls off. */
+  readonly relevant: readonly Unit[];
+  /** The next best, which are worth a pointer. */
+  readonly further: readonly Unit[];
+  /** For each identifier of the task that a passage defines, the best such passage. */
+  readonly definitions: readonly Unit[];
 }
+
+const MAX_RELEVANT = 40;
+const MAX_FURTHER = 24;
+/** A name that more passages define than this is a common word. */
+const MAX_DEFINERS = 3;
 
 interface Features {
   /** The names that its heading holds, and those that its code declares. */
@@ -126,68 +129,53 @@ function scoreUnits(
   });
 }
 
-/** The design passages that govern a task, best first until relevance falls off or `room` is used. */
-export function chooseDesign(
-  budget: Budget,
-  sources: readonly DesignSource[],
-  query: DesignQuery,
-  room: number,
-): ChosenDesign {
-  const scored = scoreUnits(sources, query);
-  const top = largest(scored, ({ score }) => score);
-  const floor = Math.max(DESIGN.minScore, top * DESIGN_FALL_OFF[query.designFrom]);
-  const pool = scored.filter(({ score }) => score >= floor - top * DESIGN.referredTo);
-  const chosen: Unit[] = [];
-  const left: Unit[] = [];
+function definitionsAmong(best: readonly Candidate[], identifiers: readonly string[]): Unit[] {
+  const defining = identifiers.flatMap((name) => {
+    const key = nameKey(name);
+    const found = best.filter(
+      ({ unit, features: { titled } }) =>
+        unit.declares.includes(name) || (titled.has(key) && unit.heading.includes(name)),
+    );
+    return unique(found.map(({ unit }) => unit.heading)).length <= MAX_DEFINERS ? found.slice(0, 1) : [];
+  });
+  return unique(defining)
+    .sort((a, b) => b.score - a.score)
+    .map(({ unit }) => unit);
+}
+
+/** The design passages of a spec, by how far they govern a task. */
+export function rankDesign(sources: readonly DesignSource[], query: DesignQuery): RankedDesign {
+  const byScore = (a: Candidate, b: Candidate): number => b.score - a.score;
+  const pool = scoreUnits(sources, query).sort(byScore);
+  const definitions = definitionsAmong(
+    pool.filter(({ score }) => score > 0),
+    query.identifiers,
+  );
+  const floor = Math.max(
+    DESIGN.minScore,
+    (pool[0]?.score ?? 0) * (query.designFrom === "spec" ? DESIGN_FALL_OFF.spec : DESIGN_FALL_OFF.plan),
+  );
+  const leading: Candidate[] = [];
   const boosted = new Set<Candidate>();
-  const sectionOf = ({ document, start }: Unit): unknown => document.sectionAt(start) ?? document;
-  let spent = 0;
-  while (left.length < MAX_LEFT) {
-    const next = pool.sort((a, b) => b.score - a.score).shift();
-    if (!next || next.score < floor) break;
-    const { unit } = next;
-    const { document } = unit;
-    const header = chosen.some((each) => sectionOf(each) === sectionOf(unit))
-      ? 2
-      : budget.cost(headerFor(document, unit));
-    const cost =
-      header +
-      budget.costOfLines(document, unit) +
-      (document.isProse(unit.end) && document.isProse(unit.start) ? 0 : 5);
-    if (spent + cost > room) {
-      left.push(unit);
-      continue;
-    }
-    spent += cost;
-    chosen.push(unit);
-    // The types that a passage uses are needed to read it.
-    for (const other of chosen.length <= DESIGN.leadingPassages ? pool : []) {
-      const isUsed = next.features.refersTo.some(
-        (key) => other.features.declared.has(key) || other.features.titled.has(key),
-      );
-      if (!isUsed || boosted.has(other)) continue;
+  // The types that a leading passage uses are needed to read it.
+  while (leading.length < DESIGN.leadingPassages && (pool[0]?.score ?? 0) >= floor) {
+    const next = pool.shift() as Candidate;
+    leading.push(next);
+    for (const other of pool) {
+      if (
+        boosted.has(other) ||
+        !next.features.refersTo.some((key) => other.features.declared.has(key) || other.features.titled.has(key))
+      )
+        continue;
       boosted.add(other);
       other.score += next.score * DESIGN.referredTo;
     }
+    pool.sort(byScore);
   }
-  budget.spend(spent);
-  return { passages: toPassages(sources, chosen), left };
-}
-
-/** In file order. Units of one section share a passage, as do sections that follow each other. */
-function toPassages(sources: readonly DesignSource[], units: readonly Unit[]): Passage[] {
-  const byDocument = groupBy(units, ({ document }) => document);
-  return sources.flatMap(({ document }) => {
-    const groups: Unit[][] = [];
-    for (const unit of (byDocument.get(document) ?? []).sort((a, b) => a.start - b.start)) {
-      const last = groups.at(-1)?.at(-1);
-      const joins =
-        last &&
-        (document.sectionAt(last.start) === document.sectionAt(unit.start) ||
-          joinRanges(document, [last, unit]).length === 1);
-      if (joins) groups.at(-1)?.push(unit);
-      else groups.push([unit]);
-    }
-    return groups.map((group) => quote(document, group));
-  });
+  const relevant = [...leading, ...pool.filter(({ score }) => score >= floor)].slice(0, MAX_RELEVANT);
+  const further = pool
+    .slice(relevant.length - leading.length)
+    .filter(({ score }) => score >= DESIGN.minScore)
+    .slice(0, MAX_FURTHER);
+  return { relevant: relevant.map(({ unit }) => unit), further: further.map(({ unit }) => unit), definitions };
 }

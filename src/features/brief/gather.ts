@@ -1,31 +1,163 @@
 import { unique } from "../../base/collections.js";
+import { pathsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
-import { withRole } from "../../model/documents.js";
+import type { TaskSources } from "../../model/conventions.js";
+import { type Excerpt, fills, withRole } from "../../model/documents.js";
 import { numberingDoubt } from "../../model/doubts.js";
-import { scopeOf } from "../../model/spec.js";
-import type { Task, TaskDetails } from "../../model/task.js";
+import { requirementsIn } from "../../model/requirements.js";
+import { scopeOf, type TaskList } from "../../model/spec.js";
+import { isSettled, type Task, type TaskDetails } from "../../model/task.js";
 import { doubtsIn, warnOf } from "../../project/doubts.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { citedBy, detailsOf, requirementsOf } from "../../tasks/citations.js";
+import { topicOf } from "../../search/relevance.js";
+import { detailsOf, ownWords, requirementsOf, type SpecRequirements } from "../../tasks/citations.js";
+import { filesOf } from "../../tasks/files.js";
+import type { TaskSet } from "../../tasks/find.js";
 import { historiesOf, type TaskHistory } from "../../tasks/history.js";
 import { warnIfStale } from "../checks/drift.js";
+import { distinctLeaves } from "./criteria.js";
+import { type Decided, decidedFor } from "./decided.js";
+import { type DesignSource, type RankedDesign, rankDesign } from "./design.js";
+import { type Piece, piecesOf } from "./picks.js";
+import { bestWithin, pointedAt } from "./pointed.js";
+import { type Surroundings, steeringPointers, surroundingsOf } from "./surroundings.js";
+import { criteriaOf, type TaskCriteria } from "./task-criteria.js";
+import { taskTopicOf } from "./topic.js";
+import { DESIGN } from "./weights.js";
 
-export interface BriefRequest {
+export const MAX_TASKS = 12;
+
+/** All that could go into the brief of one task. */
+export interface TaskMaterial {
   readonly task: Task;
   readonly document: MarkdownDocument;
   readonly details: TaskDetails;
+  readonly parentDetails: TaskDetails | undefined;
   readonly history: TaskHistory;
+  readonly sources: TaskSources;
+  readonly files: ReturnType<typeof filesOf>;
+  readonly criteria: TaskCriteria;
+  /** What it points at, and then what defines its identifiers. */
+  readonly pointed: readonly Piece[];
+  readonly decided: Decided;
+  readonly design: RankedDesign;
+}
+
+export interface BriefMaterial extends Surroundings {
+  readonly list: TaskList;
+  readonly tasks: readonly TaskMaterial[];
+  /** Those of a group or range that are only named: the finished ones, and those past the limit. */
+  readonly unbriefed: readonly Task[];
+  /** Its criteria are those of a whole plan or phase, shared by many tasks. */
+  readonly sharesCriteria: boolean;
+  readonly steering: string[];
   readonly full: boolean;
 }
 
-/** Gathers what a brief needs from git and the disk. Its warnings are then known before the budget is set. */
-export async function gatherBrief(project: ProjectSnapshot, task: Task, full: boolean): Promise<BriefRequest> {
+function designSourcesOf(project: ProjectSnapshot, list: TaskList): DesignSource[] {
+  return (list.spec?.documents ?? []).flatMap((ref) => {
+    const weight = list.layout.conventions.designWeight(ref, list);
+    const document = weight > 0 ? project.read(ref) : undefined;
+    // A document of criteria has had its turn. One without any, such as a proposal, holds decisions.
+    const isCriteria =
+      document && !fills(ref, "design") && ref.role === "requirements" && document.derive(requirementsIn).length > 0;
+    return document && !isCriteria ? [{ document, weight }] : [];
+  });
+}
+
+const textOf = (excerpts: readonly Excerpt[]): string[] =>
+  excerpts.flatMap(({ document, ranges }) => ranges.map((range) => document.text(range)));
+
+function materialOf(
+  project: ProjectSnapshot,
+  task: Task,
+  history: TaskHistory,
+  requirements: SpecRequirements,
+  designSources: readonly DesignSource[],
+): TaskMaterial {
   const document = project.require(task.ref);
   const details = detailsOf(project, task) as TaskDetails;
-  const scope = scopeOf(task.list);
-  const { found } = citedBy(project, task, requirementsOf(project, scope));
-  warnOf(project, doubtsIn(project, [task.ref, ...withRole(scope.documents, "requirements", "design").slice(0, 20)]));
-  warnOf(project, unique(found.map((each) => each.parent ?? each)).flatMap(numberingDoubt));
-  const [histories] = await Promise.all([historiesOf(project, [task], true), warnIfStale(project, task.list)]);
-  return { task, document, details, history: histories.get(task) as TaskHistory, full };
+  const { designFrom, sourcesOf } = task.list.layout.conventions;
+  const sources = sourcesOf(task, project.read);
+  const text = [ownWords(document, details), ...textOf(sources.text ?? [])].join("\n");
+  const about = taskTopicOf(task, document, details, text);
+  const criteria = criteriaOf(
+    project,
+    task,
+    requirements,
+    about,
+    !!(details.criteria?.length || sources.criteria?.length),
+  );
+  const met = distinctLeaves([...criteria.named, ...criteria.leaves, ...criteria.inferred]).slice(0, 20);
+  const topic = topicOf([[met.map((each) => each.document.text(each)).join("\n"), DESIGN.criteria]], about.topic);
+  const design = rankDesign(designSources, { ...about, topic, designFrom, criteria: met, index: requirements.index });
+  const { pieces, within } = pointedAt(
+    project,
+    task,
+    `${text}\n${details.kept?.text ?? ""}`,
+    designSources.map((source) => source.document),
+  );
+  const files = filesOf(project, task);
+  return {
+    task,
+    document,
+    details,
+    parentDetails: task.parent?.ref === task.ref ? detailsOf(project, task.parent) : undefined,
+    history,
+    sources,
+    files,
+    criteria,
+    pointed: [
+      ...pieces,
+      ...(sources.design ?? []).flatMap(piecesOf),
+      ...within.flatMap((piece) => bestWithin(piece, topic)),
+      ...design.definitions,
+    ],
+    decided: decidedFor(project, task, files.files, about.topic),
+    design,
+  };
+}
+
+/** Of a group, the open tasks. Where none is, all. */
+function toBrief({ tasks, implied }: TaskSet): Task[] {
+  const wanted = tasks.filter((task) => !implied.has(task) || !isSettled(task));
+  return (wanted.length > 0 ? wanted : tasks).slice(0, MAX_TASKS);
+}
+
+/** Gathers what a brief needs from git and the disk. Its warnings are then known before the budget is set. */
+export async function gatherBrief(project: ProjectSnapshot, asked: TaskSet, full: boolean): Promise<BriefMaterial> {
+  const briefed = toBrief(asked);
+  const { list } = briefed[0] as Task;
+  const scope = project.focusOn(scopeOf(list));
+  for (const { ref } of briefed) project.require(ref);
+  const [histories] = await Promise.all([historiesOf(project, briefed, true), warnIfStale(project, scope)]);
+  const requirements = requirementsOf(project, scope);
+  const designSources = designSourcesOf(project, list);
+  const tasks = briefed.map((task) =>
+    materialOf(project, task, histories.get(task) as TaskHistory, requirements, designSources),
+  );
+
+  const read = unique([
+    ...briefed.map(({ ref }) => ref),
+    ...withRole(scope.documents, "requirements", "design").slice(0, 20),
+  ]);
+  warnOf(project, doubtsIn(project, read));
+  warnOf(
+    project,
+    unique(tasks.flatMap(({ criteria }) => criteria.cited.map((each) => each.parent ?? each))).flatMap(numberingDoubt),
+  );
+  const steering = tasks.flatMap(({ task, files: { files }, design }) => {
+    const designed = (): string[] =>
+      design.relevant.slice(0, 6).flatMap((unit) => unit.document.text(unit).split("\n").flatMap(pathsIn));
+    return steeringPointers(project, task, files.length > 0 ? files : designed());
+  });
+  return {
+    ...surroundingsOf(project, briefed),
+    list,
+    tasks,
+    unbriefed: asked.tasks.filter((task) => !briefed.includes(task)),
+    sharesCriteria: requirements.inherited !== undefined,
+    steering: unique(steering),
+    full,
+  };
 }

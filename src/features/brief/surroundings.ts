@@ -1,5 +1,6 @@
 // The facts around a task: its place among the others, and its guides.
 
+import { unique } from "../../base/collections.js";
 import type { Task } from "../../model/task.js";
 import { guidesFor, isPlaceholder } from "../../project/guides.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
@@ -9,7 +10,7 @@ import { isWorkable, nextAfter } from "../../tasks/next.js";
 import { baseName, withoutExtension } from "../../workspace/paths.js";
 
 /** Open tasks that can be done at the same time: marked so, and not waiting for each other. */
-export function parallelTo(project: ProjectSnapshot, task: Task): Task[] {
+function parallelTo(project: ProjectSnapshot, task: Task): Task[] {
   const { parallel } = task.entry;
   if (parallel === undefined || task.status === "done") return [];
   const awaited = blockersOf(project, task).open;
@@ -42,12 +43,15 @@ export interface Surroundings {
   readonly after: Task | undefined;
 }
 
-export function surroundingsOf(project: ProjectSnapshot, task: Task): Surroundings {
-  const { open, unknown } = task.status === "done" ? { open: [], unknown: [] } : blockersOf(project, task);
+/** Of tasks that are done together: what lies outside them. */
+export function surroundingsOf(project: ProjectSnapshot, tasks: readonly Task[]): Surroundings {
+  const first = tasks[0] as Task;
+  const blockers = tasks.filter(({ status }) => status !== "done").map((task) => blockersOf(project, task));
+  const isOutside = (task: Task): boolean => !tasks.includes(task);
   return {
-    blockedBy: open,
-    unknownDependencies: unknown,
-    parallel: parallelTo(project, task),
-    after: nextAfter(project, task.list, [task]),
+    blockedBy: unique(blockers.flatMap(({ open }) => open)).filter(isOutside),
+    unknownDependencies: unique(blockers.flatMap(({ unknown }) => unknown)),
+    parallel: parallelTo(project, first).filter(isOutside),
+    after: nextAfter(project, first.list, tasks),
   };
 }

@@ -12,6 +12,8 @@ export interface TaskTopic {
   readonly topic: Terms;
   /** The identifiers that it names, and the names of its files. */
   readonly names: readonly string[];
+  /** The identifiers alone. */
+  readonly identifiers: readonly string[];
 }
 
 /** Lines that point elsewhere rather than say what to do. */
@@ -21,10 +23,9 @@ const POINTER = /^\W*(?:Requirements?|Leverage|Validates|Effort|需求|要件|�
 const withoutFolders = (text: string): string =>
   text.replace(/(?<![\w./-])(?:[\w.()[\]-]{1,60}\/){1,12}(?=[\w.-]{1,80}\.[a-z]{1,6}\b)/g, "");
 
-export function taskTopicOf(task: Task, document: MarkdownDocument, details: TaskDetails): TaskTopic {
-  const lines = details.body.flatMap((range) =>
-    document.plainLines.slice(range.start - 1, Math.min(range.end, range.start + 400)),
-  );
+/** `text` is all that the task says. */
+export function taskTopicOf(task: Task, document: MarkdownDocument, details: TaskDetails, text: string): TaskTopic {
+  const lines = text.split("\n");
   const body = withoutFolders(
     lines
       .filter((line) => !POINTER.test(line.slice(0, 60).replace(/_/g, " ")))
@@ -46,5 +47,6 @@ export function taskTopicOf(task: Task, document: MarkdownDocument, details: Tas
     [files.join(" "), TOPIC.file],
     [above.join("\n"), TOPIC.surroundings],
   ]);
-  return { title: task.entry.title, topic, names: unique([...symbolsIn(body), ...files]) };
+  const identifiers = symbolsIn(body);
+  return { title: task.entry.title, topic, identifiers, names: unique([...identifiers, ...files]) };
 }

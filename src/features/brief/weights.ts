@@ -23,9 +23,16 @@ export const CRITERIA = {
   /** Rarity means little among fewer criteria than this, so the least score shrinks with their number. */
   fewCriteria: 12,
   maxInferred: 6,
+  /** The functional requirements that are added to a cited user story. */
+  maxRelated: 3,
+  /** A criterion rivals a citation that fits nothing if it holds this share of the title's words, and this many. */
+  rivalShare: 0.5,
+  rivalWords: 3,
 };
 
 export const DESIGN = {
+  /** How much the words of its criteria count, against the task's own. */
+  criteria: 0.4,
   /** Shares of the best text match that other evidence adds. */
   namedInHeading: 0.3,
   declared: 0.3,
@@ -49,4 +56,4 @@ export const DESIGN = {
 };
 
 /** Below this share of the best passage, relevance has fallen off. A task with its own design needs only the closest. */
-export const DESIGN_FALL_OFF = { spec: 0.28, plan: 0.65, task: 0.65 };
+export const DESIGN_FALL_OFF = { spec: 0.28, plan: 0.65 };

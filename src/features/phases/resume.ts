@@ -1,25 +1,28 @@
 import { present } from "../../base/collections.js";
-import type { LineRange } from "../../base/ranges.js";
+import { holds, type LineRange } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
 import { withoutGit } from "../../git/process.js";
-import { foldersInside } from "../../layouts/inventory.js";
+import { active, foldersInside } from "../../layouts/inventory.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { withRole } from "../../model/documents.js";
 import { nearestLoose, type Scope } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { Budget } from "../../reply/budget.js";
 import { fit, wholeDocument } from "../../reply/fit.js";
-import { type Passage, renderPassages } from "../../reply/passage.js";
+import { type Passage, renderPassage } from "../../reply/passage.js";
+import { passagesIn, renderSections } from "../../reply/sections.js";
 import { describeTotals } from "../../reply/task-lines.js";
 import { describeWork } from "../../reply/work-lines.js";
-import { progressOf, type Totals } from "../../tasks/progress.js";
+import { currentTasks, progressOf, type Totals } from "../../tasks/progress.js";
 import { type WorkStatus, workStatusOf } from "../../tasks/work-status.js";
-import { type BriefRequest, gatherBrief } from "../brief/gather.js";
-import { renderBrief } from "../brief/render.js";
-import { passagesOf, selectBrief } from "../brief/select.js";
+import { justThis } from "../brief/asked.js";
+import { notesOn } from "../brief/decided.js";
+import { type BriefMaterial, gatherBrief } from "../brief/gather.js";
+import { selectBrief } from "../brief/select.js";
 
 /** A session hook passes on at most 10,000 characters, and warnings come on top of these. */
 const RESUME_CHARACTERS = 9_000;
+const NOTED_TASKS = 5;
 const POSITION =
   /current position|blockers|concerns|session continuity|<(?:current_state|next_action|completed_work|remaining_work|decisions_made|blockers|context)>/i;
 
@@ -28,7 +31,9 @@ export interface Resumption {
   readonly progress: Totals | undefined;
   /** Hand-off notes, and the documents that say where work stands. */
   readonly notes: readonly MarkdownDocument[];
-  readonly request: BriefRequest | undefined;
+  /** The latest remarks on the spec's other tasks. */
+  readonly remarks: readonly Passage[];
+  readonly request: BriefMaterial | undefined;
   readonly changes: string;
 }
 
@@ -63,18 +68,22 @@ export async function gatherResumption(project: ProjectSnapshot, only: Scope | u
   const status = await workStatusOf(project, only);
   const { scope, task } = status;
   if (scope && task) project.focusOn(scope);
-  const request = task && (await gatherBrief(project, task, false));
+  const request = task && (await gatherBrief(project, justThis(task), false));
   const changes = task ? await latestChanges(project) : "";
   const loose = scope ? nearestLoose(scope, "handoff") : project.inventory.layouts.flatMap((layout) => layout.loose);
   const handoffs = withRole([...(scope?.documents ?? []), ...loose], "handoff");
   const notes = present([...handoffs, ...(scope && task ? nearestLoose(scope, "state") : [])].map(project.read));
-  return { status, progress: scope && task && progressOf(project, scope), notes, request, changes };
+  const noted = (scope ? [scope] : active(project.inventory.scopes)).flatMap((each) => currentTasks(project, each));
+  const remarks = noted
+    .filter((each) => each.entry.hasRemarks && each !== task)
+    .slice(-NOTED_TASKS)
+    .flatMap((each) => notesOn(project, each));
+  return { status, progress: scope && task && progressOf(project, scope), notes, remarks, request, changes };
 }
 
 /** Where work stands, and the next task's brief. */
 export function renderResumption(
-  project: ProjectSnapshot,
-  { status, progress, notes: documents, request, changes }: Resumption,
+  { status, progress, notes: documents, remarks, request, changes }: Resumption,
   tokens: number,
 ): { text: string; passages: Passage[] } {
   const { scope, task } = status;
@@ -87,7 +96,22 @@ export function renderResumption(
     return fit(budget, { document, ranges }, Math.min(room, budget.left), () => ranges).passages;
   });
   const tail = budget.offer(changes, budget.total * 0.5);
-  const brief = request && selectBrief(project, request, budget);
-  const text = present([head, renderPassages(state), brief && renderBrief(brief), tail]).join("\n\n");
-  return { text, passages: [...state, ...(brief ? passagesOf(brief) : [])] };
+  const kept = budget.left - budget.total * 0.15;
+  const notes = remarks
+    .toReversed()
+    .filter((note) => budget.offer(renderPassage(note), kept))
+    .reverse();
+  const brief = request ? selectBrief(request, budget).sections : [];
+  const inBrief = passagesIn(brief);
+  const unsaid = notes.filter(
+    (note) => !inBrief.some(({ path, served }) => path === note.path && served.some((run) => holds(run, note.start))),
+  );
+  const sections = [
+    { lines: [head] },
+    { passages: state },
+    ...brief,
+    { title: "## Notes", passages: unsaid },
+    { lines: present([tail]) },
+  ];
+  return { text: renderSections(sections), passages: passagesIn(sections) };
 }

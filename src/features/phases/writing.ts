@@ -80,13 +80,7 @@ export async function writingParts(
   list.notes.push(exists ? `${target} exists: revise it (get_spec name=${target}).` : `Write it to ${target}.`);
 
   const { document, builtIn } = templates.get(role, project, layout);
-  if (builtIn)
-    list.lines(
-      "Template",
-      [layout?.conventions.skeletonOf(role) ?? document.text()],
-      Tier.core,
-      () => "It did not fit: raise maxTokens.",
-    );
+  if (builtIn) list.lines("Template", [document.text()], Tier.core, () => "It did not fit: raise maxTokens.");
   else list.excerpts("Template", [wholeDocument(document)], Tier.core, false);
   const rules = layout?.conventions.rulesFor(role, project.read) ?? [];
   if (rules.some(({ ranges }) => ranges.length > 0)) list.excerpts("Rules", rules, Tier.core, false);

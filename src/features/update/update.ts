@@ -85,8 +85,10 @@ export async function gatherUpdate(
         line: task?.entry.start ?? was.start,
       };
     });
-    const isOther = ([{ id }, was]: [Task, TaskEntry], at: number): boolean =>
-      tasks[at]?.status !== was.status || now.find((each) => each.id === id)?.entry.hold !== was.hold;
+    const isOther = ([{ id }, was]: [Task, TaskEntry], at: number): boolean => {
+      const entry = now.find((each) => each.id === id)?.entry;
+      return tasks[at]?.status !== was.status || entry?.hold !== was.hold || entry?.mark !== was.mark;
+    };
     return { ...(tasks[0] as UpdatedTask), tasks, changed: [...previous].some(isOther) };
   };
   const { list } = named[0] as Task;

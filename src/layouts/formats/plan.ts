@@ -104,8 +104,11 @@ function includes(document: MarkdownDocument): string[] {
 }
 
 /** What all of a plan's tasks have in common. */
-function sharedDetails(document: MarkdownDocument): Pick<TaskDetails, "criteria" | "design" | "references"> {
+function sharedDetails(
+  document: MarkdownDocument,
+): Pick<TaskDetails, "binding" | "criteria" | "design" | "references"> {
   return {
+    binding: sectionsNamed(document, /^<?verification>?$/i),
     criteria: frontMatterKey(document, /^truths:/),
     design: sectionsNamed(document, /^(?:<interfaces>|<objective>|objective)$/i),
     references: includes(document).slice(0, MAX_REFERENCES),
@@ -119,8 +122,9 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
     tagText(text, "requirements") || (attribute(document.line(task.start), "requirements") ?? ""),
   );
   const files = pathsIn(tagText(text, "files"));
-  const { criteria, design, references } = document.derive(sharedDetails);
+  const { binding, criteria, design, references } = document.derive(sharedDetails);
   return {
+    binding,
     criteria,
     design,
     body: [task],
@@ -147,6 +151,10 @@ export const PLAN: TaskFormat = {
   id: "plan",
   parse,
   details,
+  annotate(document) {
+    const remedy = `GSD keeps decisions and deviations in ${summaryPathOf(document.path)}, and blockers in STATE.md.`;
+    throw new SpecbriefError("UNSUPPORTED", `A GSD plan has no place for a note or a hold. ${remedy}`);
+  },
   setStatus(document) {
     const remedy = `Its plan counts as done once ${summaryPathOf(document.path)} exists: write that SUMMARY when all its tasks are done.`;
     throw new SpecbriefError("UNSUPPORTED", `A GSD task has no mark of its own. ${remedy}`);

@@ -1,17 +1,18 @@
 import { present, unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import { type LineRange, subtractRanges } from "../../base/ranges.js";
-import { clip, detached, listSome, withoutPadding } from "../../base/text.js";
+import { clip, detached, listSome, shortHash, withoutPadding } from "../../base/text.js";
 import { isoTime } from "../../git/output.js";
 import { pathsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { asList, asText, field } from "../../markdown/fields.js";
 import { frontMatterRange } from "../../markdown/front-matter.js";
 import { type Place, placeOf, replaceValue, scalarOf } from "../../markdown/yaml-places.js";
-import type { TaskDetails, TaskEntry, TaskFormat } from "../../model/task.js";
+import type { Status, TaskDetails, TaskEntry, TaskFormat } from "../../model/task.js";
 import type { Edit } from "../../workspace/edits.js";
 import { baseName } from "../../workspace/paths.js";
 import { type Board, USUAL_WORDS } from "./board.js";
+import { notedHold, remarkEdits, remarksIn, withoutHold } from "./task-file-notes.js";
 
 export const TASK_FILE_NAME = /^[A-Za-z]+-\d+(?:\.\d+)*/;
 
@@ -110,6 +111,7 @@ function details(document: MarkdownDocument, { title }: TaskEntry): TaskDetails 
   return {
     body: clean(body),
     log: clean(notes),
+    remarks: remarksIn(document),
     fields: { title, files, references },
     citations: [],
     files,
@@ -149,27 +151,53 @@ function statusEdits(document: MarkdownDocument, word: string): Edit[] {
   return [...edits, ...((updated && replaceValue(updated, now)) ?? [])];
 }
 
+function changeEdits(document: MarkdownDocument, task: TaskEntry, status: Status, board: Board, shelf: Shelf): Edit[] {
+  const cleared = withoutHold(document);
+  const isHeldByWord = parse(document, board, shelf)[0]?.hold !== undefined;
+  if (task.status === status && !isHeldByWord) return cleared;
+  if (shelf === "completed") {
+    const remedy = "Move it back to tasks/ first.";
+    throw new SpecbriefError("UNSUPPORTED", `${document.path} is done by lying in completed/. ${remedy}`);
+  }
+  const word = board.words[status];
+  if (word === undefined) {
+    const remedy = `Set the status in ${document.path} yourself, or add "${USUAL_WORDS[status]}" to them.`;
+    throw new SpecbriefError(
+      "UNSUPPORTED",
+      `None of the project's statuses (${listSome(board.statuses, 20)}) is known to mean ${status}. ${remedy}`,
+    );
+  }
+  return [...statusEdits(document, word), ...cleared];
+}
+
 /** A Backlog.md task: one file, with its status in the front matter. */
 export function taskFileFormat(board: Board, shelf: Shelf): TaskFormat {
   return {
-    id: "task-file",
-    parse: (document) => parse(document, board, shelf),
+    id: `task file ${shelf} ${shortHash(...board.statuses, board.words.pending ?? "")}`,
+    parse(document) {
+      const held = notedHold(document);
+      const noted = {
+        hasRemarks: remarksIn(document).length > 0,
+        ...(held && { hold: held.hold, reason: detached(clip(held.reason, 300)) }),
+      };
+      return parse(document, board, shelf).map((entry) =>
+        entry.status === "done" ? { ...entry, hasRemarks: noted.hasRemarks } : { ...entry, ...noted },
+      );
+    },
     details,
-    setStatus(document, task, status) {
-      if (task.status === status && !task.hold) return [];
-      if (shelf === "completed") {
-        const remedy = "Move it back to tasks/ first.";
-        throw new SpecbriefError("UNSUPPORTED", `${document.path} is done by lying in completed/. ${remedy}`);
-      }
-      const word = board.words[status];
-      if (word === undefined) {
-        const remedy = `Set the status in ${document.path} yourself, or add "${USUAL_WORDS[status]}" to them.`;
-        throw new SpecbriefError(
-          "UNSUPPORTED",
-          `None of the project's statuses (${listSome(board.statuses, 20)}) is known to mean ${status}. ${remedy}`,
-        );
-      }
-      return statusEdits(document, word);
+    setStatus: (document, task, status) => changeEdits(document, task, status, board, shelf),
+    annotate(document, task, change) {
+      const { hold, note } = change;
+      const status = hold ? "pending" : change.status;
+      const column =
+        hold && board.statuses.find((word) => board.meaningOf(word).hold === (hold === "skipped" ? "cancelled" : hold));
+      const marks =
+        column && shelf !== "completed"
+          ? [...statusEdits(document, column), ...withoutHold(document)]
+          : status
+            ? changeEdits(document, task, status, board, shelf)
+            : [];
+      return column && note === undefined ? marks : [...marks, ...remarkEdits(document, change)];
     },
   };
 }

@@ -20,6 +20,10 @@ export const rev = z.string().optional().meta({
   description: "From an earlier reply; says if unchanged",
   help: 'the rev of an earlier reply: gives "unchanged" if it still holds',
 });
+export const known = z.string().optional().meta({
+  description: "From the last reply, if you still hold it; leaves out what you have",
+  help: "the known id of an earlier reply that you still hold: what it gave is not sent again",
+});
 export const archived = z.boolean().optional().meta({ help: "add archived specs and their tasks" });
 export const onlySpec = z.string().optional().meta({ help: "only this spec" });
 export const fullDetails = z
@@ -48,6 +52,13 @@ export const passage = z.object({
 
 /** The fields of a reply that quotes documents. */
 export const revision = { rev: z.string(), unchanged: z.boolean() };
+
+/** The fields of a reply that takes `known`. */
+export const holding = {
+  known: z.string().optional(),
+  /** What applies, and was left out because the caller holds it. */
+  held: z.array(z.object({ path: z.string(), start: z.number(), end: z.number() })).optional(),
+};
 
 export const totals = z.object({ pending: z.number(), in_progress: z.number(), done: z.number() });
 

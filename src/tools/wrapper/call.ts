@@ -7,7 +7,9 @@ import type { Excerpt } from "../../model/documents.js";
 import type { ContextEngine, Opened } from "../../project/engine.js";
 import type { Caller, ProjectSnapshot } from "../../project/snapshot.js";
 import { Budget } from "../../reply/budget.js";
+import { type Thinned, withoutHeld } from "../../reply/known.js";
 import type { Passage } from "../../reply/passage.js";
+import { passagesIn, type ReplySection } from "../../reply/sections.js";
 import type { Served } from "../../tracking/ledger.js";
 import type { Tracker } from "../../tracking/tracker.js";
 import type { Runtime } from "./runtime.js";
@@ -119,6 +121,17 @@ export class ToolCall implements Caller {
       from = at + passage.text.length;
     }
     return tokens + estimateTokens(body.slice(from));
+  }
+
+  /** Serves a reply without what the holder of `known` has already, and gives the id of all that it then has. */
+  serveBeyond<T extends ReplySection>(
+    sections: readonly T[],
+    known: string | undefined,
+  ): Omit<Thinned<T>, "keys"> & { known: string } {
+    const { holdings } = this.runtime;
+    const { keys, ...thinned } = withoutHeld(sections, holdings.keysOf(known?.replace(/^known:\s*/, "")));
+    this.serve(passagesIn(thinned.sections));
+    return { ...thinned, known: holdings.keep(keys) };
   }
 
   serve(passages: readonly Passage[]): void {

@@ -1,3 +1,4 @@
+import { present } from "../../base/collections.js";
 import { asFailure, type ErrorCode, SpecbriefError } from "../../base/errors.js";
 import { inSeconds, LIMITS } from "../../base/limits.js";
 import { estimateTokens, startWithin } from "../../base/tokens.js";
@@ -14,7 +15,7 @@ const NOTICED_MS = 50;
 
 export interface Success {
   readonly ok: true;
-  /** The whole reply: the body, then the warnings, the tracking lines and the rev. */
+  /** The whole reply: the body, then the warnings, the tracking lines and the closing lines. */
   readonly text: string;
   readonly body: string;
   readonly result: Record<string, unknown> & { warnings?: string[] };
@@ -71,6 +72,14 @@ export function invoke(
   return runtime.turns.take(runsBesideOthers(tool), () => answer(runtime, tool, raw, options));
 }
 
+/** The ids that a caller may pass back. */
+export function closingLines({ rev, unchanged, known }: Record<string, unknown>): string[] {
+  return present([
+    typeof rev === "string" && !unchanged && `rev: ${rev}`,
+    typeof known === "string" && `known: ${known}`,
+  ]);
+}
+
 async function answer(
   runtime: Runtime,
   tool: Tool,
@@ -114,8 +123,8 @@ async function answer(
     const saveProblem = runtime.tracker.problem();
     if (saveProblem) call.warn(saveProblem);
 
-    const rev = typeof result.rev === "string" && !result.unchanged ? [`rev: ${result.rev}`] : [];
-    const room = call.limit * SLACK - runtime.tracker.reserveFor(call.limit) - rev.length * 8;
+    const closingTokens = closingLines(result).length * 8;
+    const room = call.limit * SLACK - runtime.tracker.reserveFor(call.limit) - closingTokens;
     let body = tool.render(result);
     let tokens = call.measure(body);
     const warnings = result.unchanged ? [] : call.warningLines(Math.min(600, Math.max(room - tokens, room / 6)));
@@ -123,10 +132,12 @@ async function answer(
     if (tokens + warningTokens > room || body.length > LIMITS.replyCharacters - 2_500) {
       body = cutTo(body, room - warningTokens);
       tokens = estimateTokens(body);
+      // The id stands for lines that were not all sent.
+      delete result.known;
     }
-    const tracking = record(tokens + warningTokens + rev.length * 8);
+    const tracking = record(tokens + warningTokens + closingTokens);
     const notices = [...call.warnings, ...tracking];
-    const text = [body, ...warnings, ...tracking, ...rev].join("\n");
+    const text = [body, ...warnings, ...tracking, ...closingLines(result)].join("\n");
     return {
       ok: true,
       text,

@@ -1,5 +1,6 @@
 import { ContextEngine, type EngineOptions } from "../../project/engine.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { Holdings } from "../../tracking/holdings.js";
 import { Tracker } from "../../tracking/tracker.js";
 import { Turns } from "./turns.js";
 
@@ -12,6 +13,7 @@ export interface RuntimeOptions extends EngineOptions {
 export class Runtime {
   readonly engine: ContextEngine;
   readonly tracker: Tracker;
+  readonly holdings: Holdings;
   readonly readOnly: boolean;
   readonly turns = new Turns();
   private ownRoot?: string;
@@ -19,6 +21,7 @@ export class Runtime {
   constructor(options: RuntimeOptions) {
     this.engine = new ContextEngine(options);
     this.tracker = new Tracker(options.serving ?? false, options.log ?? (() => undefined));
+    this.holdings = new Holdings(!options.serving);
     this.readOnly = options.readOnly ?? false;
   }
 

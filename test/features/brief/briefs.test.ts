@@ -67,7 +67,7 @@ test("a long task raises the default budget, but not one that was given", async 
   expect((await briefOf(files, "kiln#1")).text).toMatch(/Step 199.*lock its door/s);
   const { text } = await briefOf(files, "kiln#1", { maxTokens: 500 });
   expect(tokens(text)).toBeLessThanOrEqual(500);
-  expect(text).toMatch(/More \(get_spec name=kiln section=…\): tasks.md:\d+-202/);
+  expect(text).toMatch(/More \(get_spec name=kiln section=FILE:FROM-TO\): tasks.md:\d+-202/);
 });
 
 test("conditional steering is pointed to for the task's files", async () => {

@@ -6,8 +6,9 @@ import type { Layout, LayoutScan } from "../../../model/layout.js";
 import { type SpecSource, specOf } from "../../../model/spec.js";
 import { baseName, joinPath } from "../../../workspace/paths.js";
 import type { Folder } from "../../../workspace/scan.js";
+import { OPENSPEC_CHECKLIST } from "../../formats/checklist/index.js";
 import { readSettings, type Settings } from "../../settings.js";
-import { asLoose, byRole, folderSpecs, kindByName, placeInFolder, slugOf } from "../../spec-folders.js";
+import { asLoose, byRole, folderSpecs, placeInFolder, slugOf } from "../../spec-folders.js";
 import { guide } from "../../steering.js";
 import { contextOnly, rulesOf } from "./config.js";
 import { CHANGE_FILE, Schemas } from "./schemas.js";
@@ -27,7 +28,7 @@ function capabilities(group: Folder, prefix: string): SpecSource[] {
     const own = {
       name,
       path: folder.path,
-      kind: kindByName(name, "subsystem"),
+      kind: "subsystem" as const,
       documents: byRole(documents),
     };
     return [...(documents.length > 0 ? [own] : []), ...capabilities(folder, name)];
@@ -65,6 +66,7 @@ export const openSpec: Layout = {
     const changes = folderSpecs(home?.folder("changes"), {
       names: usual.names,
       kind: "change",
+      taskFormat: OPENSPEC_CHECKLIST,
       isSpec: (folder) =>
         (folder.folder("specs") ?? folder.file(CHANGE_FILE)) !== undefined || schemas.holdsTrackedFile(folder),
       isTaskFile: (inner, folder) => schemas.isTaskFile(inner, folder),

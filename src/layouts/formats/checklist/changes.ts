@@ -17,6 +17,10 @@ export interface Dialect {
 
 const REMARKS = { note: "Note", blocked: "Blocked", skipped: "Skipped" };
 
+export function remarkText({ hold, note = "no reason given" }: TaskChange): string {
+  return `${REMARKS[hold ?? "note"]}: ${escaped(note)}`;
+}
+
 function markEdits(document: MarkdownDocument, { form, line, end, mark }: Draft, wanted: string): Edit[] {
   const span =
     form === "box" || form === "row"
@@ -81,8 +85,7 @@ export function changeEdits(
     wanted === undefined || keepsMark || isUnmarkable
       ? []
       : markEdits(document, draft, ownMark ?? dialect.marks[wanted]);
-  const reason = note ?? (hold && !ownMark ? "no reason given" : undefined);
-  if (reason === undefined) return [...marks, ...holds];
-  const remark = `${REMARKS[hold ?? "note"]}: ${escaped(reason)}`;
+  if (note === undefined && (!hold || ownMark)) return [...marks, ...holds];
+  const remark = remarkText({ hold, note });
   return [...marks, ...holds, remarkEdit(document, draft, ownMark ? `_${remark}_` : remark)];
 }

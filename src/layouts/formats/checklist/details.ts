@@ -5,6 +5,7 @@ import type { MarkdownDocument } from "../../../markdown/document.js";
 import { splitCitations } from "../../../model/citations.js";
 import type { TaskDetails, TaskEntry } from "../../../model/task.js";
 import { anyWord } from "../../../model/words.js";
+import { bindingOf } from "./binding.js";
 import type { Draft } from "./drafts.js";
 import { isRemark, type LineField, taskLinesOf, valuesOf } from "./labels.js";
 import { keptOf, promptRanges } from "./prompts.js";
@@ -60,6 +61,7 @@ export function detailsOfDraft(document: MarkdownDocument, draft: Draft, task: T
   const described = subtractRanges([task], [draft.line, ...prompts, ...labelled.map(({ line }) => line)]);
   return {
     body: remainderOf(document, [task], prompts),
+    binding: bindingOf(document, draft.line.start),
     generated: prompts,
     kept: keptOf(document, prompts, [...files, ...references]),
     remarks: lines.filter((each) => isRemark(each.fields[0]?.label)).map(({ line }) => line),

@@ -6,7 +6,7 @@ import { ancestry, plainText, type Section } from "../../../markdown/outline.js"
 import { HOLDS, type Hold, type TaskEntry, taskKey } from "../../../model/task.js";
 import { dependenciesOf } from "./dependencies.js";
 import { type Draft, draftsOf } from "./drafts.js";
-import { ownLines, taskLinesOf } from "./labels.js";
+import { isRemark, ownLines, taskLinesOf } from "./labels.js";
 import { holdOf, markerOfGroup, markersIn } from "./markers.js";
 import { graphOf, inWaves } from "./waves.js";
 
@@ -58,6 +58,7 @@ export function toEntry(
     ...(branches.length > 0 && { branches: branches.map(detached) }),
     ...((starred || markers.has("optional")) && { optional: true }),
     ...(hold && { hold }),
+    ...(lines.some(({ fields: [first] }) => isRemark(first?.label)) && { hasRemarks: true }),
     ...(stated?.reason && { reason: detached(clip(stated.reason, 300)) }),
     ...(PARALLEL.test(title) && { parallel: `${document.sectionAt(line.start)?.start} ${parent}` }),
   };

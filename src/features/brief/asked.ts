@@ -1,0 +1,20 @@
+import type { Task } from "../../model/task.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { findTasks, splitTaskId, type TaskSet } from "../../tasks/find.js";
+import { runFrom } from "../../tasks/next.js";
+import { type WorkStatus, workStatusOf } from "../../tasks/work-status.js";
+
+export const justThis = (task: Task): TaskSet => ({ tasks: [task], implied: new Set() });
+
+/** The tasks that an id and a count ask for. `next` also gives where work stands, and may find none. */
+export async function tasksAskedFor(
+  project: ProjectSnapshot,
+  id: string,
+  count = 1,
+): Promise<{ asked?: TaskSet; work?: WorkStatus }> {
+  const { specName, local } = splitTaskId(id);
+  const only = specName === undefined ? undefined : project.focusOn(project.find(specName));
+  const work = local.toLowerCase() === "next" ? await workStatusOf(project, only) : undefined;
+  const first = work ? work.task && justThis(work.task) : await findTasks(project, id);
+  return { work, asked: first && { ...first, tasks: runFrom(project, first.tasks, count, work !== undefined) } };
+}

@@ -1,0 +1,94 @@
+import { largest, unique } from "../../base/collections.js";
+import type { Excerpt } from "../../model/documents.js";
+import type { Budget } from "../../reply/budget.js";
+import { costOf, fit } from "../../reply/fit.js";
+import { type Passage, quote, renderPassage } from "../../reply/passage.js";
+import type { ReplySection } from "../../reply/sections.js";
+import type { BriefMaterial } from "./gather.js";
+import { Picks, type Piece, Quoted } from "./picks.js";
+
+/** The most that each part of a brief may take of what is left when its turn comes. */
+export const SHARES = {
+  /** Criteria that were inferred, or inherited from a whole phase, leave room for design. */
+  looseCriteria: 0.45,
+  pointedAt: 0.65,
+  binding: 0.2,
+  decided: 0.4,
+  /** What a task brings of its own, by where its layout keeps design. */
+  ownDesign: { spec: 0.7, plan: 0.7, task: 1 },
+};
+
+/** A part that did not fit, or that is worth a look. */
+export interface Pointer {
+  readonly path: string;
+  readonly start: number;
+  readonly end: number;
+  readonly heading: string;
+}
+
+export interface BriefSection extends ReplySection {
+  /** Under which field of the typed result its passages go. */
+  readonly holds?: "criteria" | "inferred criteria" | "design";
+}
+
+/** A brief while it is being filled, part by part in order of priority, each from what the earlier ones left. */
+export class BriefDraft {
+  readonly quoted = new Quoted();
+  /** What belongs in the brief and did not fit. */
+  readonly cut: Pointer[] = [];
+  /** The same, where it has no lines: how to get it. */
+  readonly omitted: string[] = [];
+
+  constructor(
+    readonly material: BriefMaterial,
+    readonly budget: Budget,
+  ) {}
+
+  /** Quotes as much of an excerpt as `room` allows, from its start, and notes what is left out. */
+  quoteStart(excerpt: Excerpt, room: number): Passage[] {
+    const { document } = excerpt;
+    const ranges = this.quoted.rest(excerpt);
+    if (ranges.length === 0) return [];
+    const whole = quote(document, ranges);
+    const isCompact = ranges.every((range, index) => index === 0 || range.start - (ranges[index - 1]?.end ?? 0) < 6);
+    if (isCompact && this.budget.offer(renderPassage(whole), this.budget.left - room)) return this.quoted.add([whole]);
+    const { passages, omitted } = fit(this.budget, { document, ranges }, room);
+    const [first] = omitted.ranges;
+    if (first) this.noteCut({ document, start: first.start, end: omitted.ranges.at(-1)?.end ?? first.end });
+    return this.quoted.add(passages);
+  }
+
+  /** Shares `room` between excerpts, so that a short one leaves more for the others. */
+  quoteEach(excerpts: readonly Excerpt[], room: number): Passage[][] {
+    const stop = this.budget.left - room;
+    const bySize = excerpts.toSorted((a, b) => costOf(this.budget, a) - costOf(this.budget, b));
+    const quoted = new Map(
+      bySize.map((excerpt, index) => [
+        excerpt,
+        this.quoteStart(excerpt, (this.budget.left - stop) / (bySize.length - index)),
+      ]),
+    );
+    return excerpts.map((excerpt) => quoted.get(excerpt) ?? []);
+  }
+
+  /** A section whose title is paid for only if `fill` gives it a passage. */
+  section(title: string, holds: BriefSection["holds"], fill: () => Passage[]): BriefSection {
+    const passages = this.budget.holding(this.budget.cost(title) + 1, fill);
+    if (passages.length > 0) this.budget.spend(this.budget.cost(title) + 1);
+    return { title, holds, passages };
+  }
+
+  picks(room: number): Picks {
+    return new Picks(this.budget, this.quoted, room);
+  }
+
+  noteCut({ document, start, end }: Piece): void {
+    this.cut.push({ path: document.path, start, end, heading: document.sectionAt(start)?.title ?? "" });
+  }
+}
+
+/** The first of each list, then the second of each, and so on. */
+export function inTurns<T>(lists: readonly (readonly T[])[]): T[] {
+  const longest = largest(lists, ({ length }) => length);
+  return unique(Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1))).flat());
+}

@@ -1,0 +1,73 @@
+import { unique } from "../../base/collections.js";
+import { formatRange, holds, lastStartingBy } from "../../base/ranges.js";
+import { clip, listSome } from "../../base/text.js";
+import type { TaskList } from "../../model/spec.js";
+import type { Unit } from "../../search/units.js";
+import { isWithin } from "../../workspace/paths.js";
+import { type BriefDraft, inTurns, type Pointer } from "./draft.js";
+
+const FEWEST = 5;
+const MOST = 8;
+/** A longer section is pointed to by the passage itself. */
+const SECTION_LINES = 60;
+
+/** The section's own text, without its subsections. */
+function pointerTo(unit: Unit): Pointer {
+  const { document } = unit;
+  const section = document.sectionAt(unit.start);
+  const next = document.sections[lastStartingBy(document.sections, unit.start) + 1];
+  const own =
+    section &&
+    document.trim({ start: section.start, end: Math.min(section.end, (next?.start ?? Number.POSITIVE_INFINITY) - 1) });
+  const isShort = section && section !== document.title && section.end - section.start < SECTION_LINES;
+  const { start, end } = isShort
+    ? document.trim(section)
+    : own && own.end - own.start < SECTION_LINES && holds(own, unit.start)
+      ? own
+      : unit;
+  return { path: document.path, start, end, heading: unit.heading };
+}
+
+/** What was cut, and then the next best sections: more of them while they are still relevant. */
+export function pointersOf({ material, quoted, cut }: BriefDraft): Pointer[] {
+  const pointers = [...cut];
+  const add = (units: readonly Unit[], most: number): void => {
+    for (const unit of units) {
+      const isCovered = pointers.some((each) => each.path === unit.document.path && holds(each, unit.start));
+      if (pointers.length < most && !isCovered && quoted.rest({ document: unit.document, ranges: [unit] }).length > 0)
+        pointers.push(pointerTo(unit));
+    }
+  };
+  add(inTurns(material.tasks.map(({ design }) => [...design.definitions, ...design.relevant])), MOST);
+  add(inTurns(material.tasks.map(({ design }) => design.further)), FEWEST);
+  return pointers;
+}
+
+/** Within its spec's folder a path needs no more than its name there. */
+export function shortName({ path: folder }: TaskList, path: string): string {
+  return isWithin(folder, path) && path !== folder ? path.slice(folder.length + 1) : path;
+}
+
+/** The line that says where more is, with as many places as fit. It gives the pointers that it shows. */
+export function moreLine(
+  draft: BriefDraft,
+  pointers: readonly Pointer[],
+): { line: string | undefined; shown: Pointer[] } {
+  const {
+    budget,
+    omitted,
+    cut,
+    material: { list },
+  } = draft;
+  const places = pointers.map(({ path, heading, ...range }) =>
+    `${shortName(list, path)}:${formatRange(range)} ${clip(heading.replace(/^[\d.]+ /, ""), 32)}`.trim(),
+  );
+  const items = [...unique(omitted), ...places];
+  const lacking = items.length - places.length + cut.length;
+  for (let count = items.length; count > 0; count--) {
+    const listed = count < lacking ? listSome(items.slice(0, lacking), count, "; ") : items.slice(0, count).join("; ");
+    const line = budget.offer(`More (get_spec name=${list.name} section=FILE:FROM-TO): ${listed}`);
+    if (line) return { line, shown: pointers.slice(0, Math.max(0, count - items.length + places.length)) };
+  }
+  return { line: lacking > 0 ? budget.charge("More did not fit: raise maxTokens.") : undefined, shown: [] };
+}
