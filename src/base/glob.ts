@@ -32,8 +32,12 @@ export function globMatcher(pattern: string): PathMatcher {
   const alternatives = (expandBraces(withBraces(pattern).trim().toLowerCase().replaceAll("\\", "/")) ?? []).map(
     segmentsOf,
   );
+  // Most paths are turned away by the folders with which a pattern starts.
+  const starts = alternatives.map((segments) => segments.join("/").replace(/\/?[^/*?[]*[*?[].*/s, ""));
   return (path) => {
-    const parts = path.toLowerCase().split("/");
+    const lower = path.toLowerCase();
+    if (!starts.some((start) => lower.startsWith(start))) return false;
+    const parts = lower.split("/");
     return alternatives.some((segments) => matchesRun(segments, parts, "**", matchesSegment));
   };
 }

@@ -1,6 +1,10 @@
 const USUAL = {
   fileBytes: 5 * 1024 * 1024,
   documents: 50_000,
+  /** How far back, along first parents, a removed name is sought. */
+  removalCommits: 2_000,
+  /** How long a reply waits to learn whether the code has what it quotes. */
+  compareMilliseconds: 3_000,
   sourceFiles: 100_000,
   /** Up to this many source files, every question may check them all against the disk. */
   fewSourceFiles: 1_000,

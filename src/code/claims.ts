@@ -1,4 +1,4 @@
-import { getOrAdd, largest, sum } from "../base/collections.js";
+import { getOrAdd, largest, sameItems, sum } from "../base/collections.js";
 import { hasFileExtension } from "../markdown/code-names.js";
 import type { Spec } from "../model/spec.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
@@ -91,7 +91,18 @@ function resolvedMentions(project: ProjectSnapshot, tree: SourceTree, spec: Spec
   });
 }
 
+const known = new WeakMap<Spec, { inputs: readonly unknown[]; claims: Claims }>();
+
+/** Kept for as long as the files and what the spec mentions stay the same, so a stopped call leaves its work to the next. */
 export function claimsOf(project: ProjectSnapshot, tree: SourceTree, spec: Spec): Claims {
+  const inputs = [tree, ...spec.documents.map((ref) => project.extract(ref, MENTIONS))];
+  const earlier = known.get(spec);
+  const claims = earlier && sameItems(earlier.inputs, inputs) ? earlier.claims : weighClaims(project, tree, spec);
+  known.set(spec, { inputs, claims });
+  return claims;
+}
+
+function weighClaims(project: ProjectSnapshot, tree: SourceTree, spec: Spec): Claims {
   const mentions = resolvedMentions(project, tree, spec);
   const certain = new Map<string, number>();
   for (const { places, weight } of mentions) {

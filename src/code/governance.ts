@@ -24,6 +24,8 @@ export interface Governor {
   readonly score: number;
   /** `stated` by a rule, `cited` by path or name, `inferred` from its folder, or a `contract` of a governing spec. */
   readonly basis: "stated" | "cited" | "inferred" | "contract";
+  /** The place of the routing table's row that states it. A `covers` rule has none. */
+  readonly row?: string | undefined;
 }
 
 interface Evidence {
@@ -34,7 +36,11 @@ interface Evidence {
 /** Which specs govern which source files. */
 export class Governance {
   private readonly totalMass = new Map<string, number>();
-  private readonly folderEvidence = new Map<string, Evidence[]>();
+  private readonly folderEvidence = new Map<string, Map<number, Evidence>>();
+  /** The places in `claims` of the specs that cite a file, that cite in or below a folder, and that have a word in their name. */
+  private readonly citing = new Map<string, number[]>();
+  private readonly citingBelow = new Map<string, number[]>();
+  private readonly namedWith = new Map<string, number[]>();
   private readonly names: Terms[];
   private readonly bounded: ReadonlySet<Spec | undefined>;
   private contracts?: { spec: Spec; parties: Spec[] }[];
@@ -52,6 +58,11 @@ export class Governance {
       ({ spec }) =>
         new Map([...termsOf(baseName(spec.name).replace(/[-_]/g, " "))].filter(([term]) => !generic.has(term))),
     );
+    for (const [index, { files, mass }] of claims.entries()) {
+      for (const path of files.keys()) getOrAdd(this.citing, path, () => []).push(index);
+      for (const folder of mass.keys()) getOrAdd(this.citingBelow, folder, () => []).push(index);
+      for (const term of this.names[index]?.keys() ?? []) getOrAdd(this.namedWith, term, () => []).push(index);
+    }
     this.bounded = new Set(routes.filter(({ tier }) => tier === 0).map(({ spec }) => spec));
   }
 
@@ -61,12 +72,9 @@ export class Governance {
       await project.yieldIfBusy();
       claims.push(claimsOf(project, tree, spec));
     }
-    return new Governance(
-      project,
-      tree,
-      claims,
-      statedRoutes(project, specs).filter(({ spec }) => !spec || specs.includes(spec)),
-    );
+    const among = new Set(specs);
+    const routes = statedRoutes(project, specs).filter(({ spec }) => !spec || among.has(spec));
+    return new Governance(project, tree, claims, routes);
   }
 
   /** Best first. */
@@ -99,52 +107,88 @@ export class Governance {
     if (!winning[0]?.spec) return winning.length > 0 ? [] : undefined;
     return winning
       .filter((route, index) => winning.findIndex(({ spec }) => spec === route.spec) === index)
-      .flatMap(({ spec, pattern, source }) =>
-        spec ? { spec, reason: `${pattern} in ${source}`, score: 1, basis: "stated" } : [],
+      .flatMap(({ spec, pattern, source, tier }) =>
+        spec
+          ? { spec, reason: `${pattern} in ${source}`, score: 1, basis: "stated", row: tier > 0 ? source : undefined }
+          : [],
       );
   }
 
   private inferred(path: string): Governor[] {
     const folders = foldersAbove(path);
-    const byFolder = getOrAdd(this.folderEvidence, folders[0] ?? "", () =>
-      this.claims.map((claims, index) => this.evidenceFor(folders, claims, index)),
-    );
+    const byFolder = getOrAdd(this.folderEvidence, folders[0] ?? "", () => this.evidenceOfFolders(folders));
     const fileTerms = termsOf(withoutExtension(baseName(path)));
-    const affinities = relevanceOf(
-      this.claims.map(({ words }) => words),
-      fileTerms,
-    );
-    const closest = largest(affinities, (each) => each) || 1;
-    const found = this.claims.flatMap((claims, index): Governor[] => {
-      const { spec } = claims;
-      const own = claims.files.get(path);
-      const cited = own && {
-        score: (own.byPath ? FILE.citedByPath : FILE.citedByName) * dampened(own.weight),
-        reason: own.byPath ? `cites ${own.cited}` : `names ${own.cited}`,
-      };
-      const named = {
-        score: FILE.namesake * shareOf(this.names[index], fileTerms) ** FILE.partName,
-        reason: "its name matches the file's",
-      };
-      // A spec that states what it covers claims nothing else by inference.
-      const evidence = [cited, ...(this.bounded.has(spec) ? [] : [byFolder[index], named])].filter(
-        (each) => each !== undefined,
-      );
-      const affinity = 1 + FILE.affinity * ((affinities[index] ?? 0) / closest) ** FILE.affinityFallOff;
-      const score =
-        sum(evidence, (each) => each.score) *
-        (spec.archived ? GOVERNORS.archived : 1) *
-        (spec.kind === "contract" ? GOVERNORS.contract : 1);
-      const reasons = evidence
-        .filter((each) => each === cited || each.score >= score * REASON_SHARE)
-        .map(({ reason }) => reason);
-      return score >= GOVERNORS.minScore
-        ? [{ spec, score: score * affinity, reason: reasons.join("; "), basis: cited ? "cited" : "inferred" }]
+    const candidates = unique([...byFolder.keys(), ...(this.citing.get(path) ?? []), ...this.namesakes(fileTerms)]);
+    const scored = candidates
+      .sort((a, b) => a - b)
+      .flatMap((index): { index: number; governor: Governor }[] => {
+        const claims = this.claims[index] as Claims;
+        const { spec } = claims;
+        const own = claims.files.get(path);
+        const cited = own && {
+          score: (own.byPath ? FILE.citedByPath : FILE.citedByName) * dampened(own.weight),
+          reason: own.byPath ? `cites ${own.cited}` : `names ${own.cited}`,
+        };
+        const named = {
+          score: FILE.namesake * shareOf(this.names[index], fileTerms) ** FILE.partName,
+          reason: "its name matches the file's",
+        };
+        // A spec that states what it covers claims nothing else by inference.
+        const evidence = [cited, ...(this.bounded.has(spec) ? [] : [byFolder.get(index), named])].filter(
+          (each) => each !== undefined,
+        );
+        const score =
+          sum(evidence, (each) => each.score) *
+          (spec.archived ? GOVERNORS.archived : 1) *
+          (spec.kind === "contract" ? GOVERNORS.contract : 1);
+        const reasons = evidence
+          .filter((each) => each === cited || each.score >= score * REASON_SHARE)
+          .map(({ reason }) => reason);
+        const basis = cited ? "cited" : "inferred";
+        return score >= GOVERNORS.minScore
+          ? [{ index, governor: { spec, score, reason: reasons.join("; "), basis } }]
+          : [];
+      });
+    // This looks at every spec, and only decides between rivals.
+    const affinities =
+      scored.length > 1
+        ? relevanceOf(
+            this.claims.map(({ words }) => words),
+            fileTerms,
+          )
         : [];
+    const closest = largest(affinities, (each) => each) || 1;
+    const found = scored.map(({ index, governor }) => {
+      const affinity = 1 + FILE.affinity * ((affinities[index] ?? 0) / closest) ** FILE.affinityFallOff;
+      return { ...governor, score: governor.score * affinity };
     });
     found.sort((a, b) => b.score - a.score);
     return found.filter(
       ({ score, basis }) => score >= (found[0]?.score ?? 0) * GOVERNORS.minShare || basis === "cited",
+    );
+  }
+
+  private namesakes(terms: Terms): number[] {
+    return [...terms.keys()].flatMap((term) => this.namedWith.get(term) ?? []);
+  }
+
+  /** By the place of each spec that has any. Only those that cite in a folder, or are named like it, are looked at. */
+  private evidenceOfFolders(folders: readonly string[]): Map<number, Evidence> {
+    const container = folders.find((folder) => this.isContainer(folder));
+    const own = container === undefined ? folders : folders.slice(0, folders.indexOf(container));
+    const candidates = own.flatMap((folder) => [
+      ...(this.citingBelow.get(folder) ?? []),
+      ...this.namesakes(termsOf(baseName(folder))),
+    ]);
+    const whole =
+      container === undefined
+        ? []
+        : (this.citingBelow.get(container) ?? []).filter((index) => this.claims[index]?.folders.has(container));
+    return new Map(
+      unique([...candidates, ...whole]).map((index) => [
+        index,
+        this.evidenceFor(folders, this.claims[index] as Claims, index),
+      ]),
     );
   }
 

@@ -11,7 +11,7 @@ import { matchSpecs } from "../project/names.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { baseName, folderOf, isMarkdown, joinPath } from "../workspace/paths.js";
 import { Scan } from "../workspace/scan.js";
-import { MENTIONS } from "./mentions.js";
+import { COVERS } from "./mentions.js";
 
 const INSTRUCTION_FILES = ["CLAUDE.md", "AGENTS.md", ".claude/CLAUDE.md"];
 
@@ -69,13 +69,6 @@ function instructionFiles(project: ProjectSnapshot): MarkdownDocument[] {
       return [];
     }
   });
-}
-
-/** A text that differs whenever a routing table may. */
-export function routingState(project: ProjectSnapshot): string {
-  return instructionPaths(project)
-    .map((path) => project.workspace.stat(path)?.ctimeMs)
-    .join();
 }
 
 function itemsOf(cell: string): string[] {
@@ -140,9 +133,8 @@ function tableRoutes(project: ProjectSnapshot, document: MarkdownDocument): Rout
   });
 }
 
-/** The rules that `specbrief.json`, these specs' front matter and the agent's instructions state. */
-export function statedRoutes(project: ProjectSnapshot, specs: readonly Spec[]): Route[] {
-  const configured = Object.entries(project.inventory.config.covers).flatMap(([pattern, names]) =>
+function configuredRoutes(project: ProjectSnapshot): Route[] {
+  return Object.entries(project.inventory.config.covers).flatMap(([pattern, names]) =>
     names.flatMap((name) => {
       const [spec, another] = matchSpecs(project.inventory, name);
       if (spec && !another) return route(spec, pattern, CONFIG_FILE, 0);
@@ -150,14 +142,33 @@ export function statedRoutes(project: ProjectSnapshot, specs: readonly Spec[]): 
       return [];
     }),
   );
-  const own = specs.flatMap((spec) =>
-    spec.documents.flatMap((ref) =>
-      (project.extract(ref, MENTIONS)?.covers ?? []).flatMap((pattern) => {
-        const problem = globProblem(pattern);
-        if (problem) project.warn(`${ref.path}: a covers pattern ${problem} and is ignored.`);
-        return route(spec, inPackage(spec.layout.base, pattern), "its front matter", 0);
-      }),
-    ),
+}
+
+function ownRoutes(project: ProjectSnapshot, spec: Spec): Route[] {
+  return spec.documents.flatMap((ref) =>
+    (project.extract(ref, COVERS) ?? []).flatMap((pattern) => {
+      const problem = globProblem(pattern);
+      if (problem) project.warn(`${ref.path}: a covers pattern ${problem} and is ignored.`);
+      return route(spec, inPackage(spec.layout.base, pattern), "its front matter", 0);
+    }),
   );
-  return [...configured, ...own, ...instructionFiles(project).flatMap((document) => tableRoutes(project, document))];
+}
+
+/** The files that `covers` rules give to a spec. Undefined where no such rule names it. */
+export function coveredBy(project: ProjectSnapshot, spec: Spec): PathMatcher | undefined {
+  const routes = [...configuredRoutes(project).filter((each) => each.spec === spec), ...ownRoutes(project, spec)];
+  if (routes.length === 0) return undefined;
+  return (path) => {
+    const matching = routes.filter(({ matches }) => matches(path));
+    return matching.length > 0 && !matching.some(({ excludes }) => excludes);
+  };
+}
+
+/** The rules that `specbrief.json`, these specs' front matter and the agent's instructions state. */
+export function statedRoutes(project: ProjectSnapshot, specs: readonly Spec[]): Route[] {
+  return [
+    ...configuredRoutes(project),
+    ...specs.flatMap((spec) => ownRoutes(project, spec)),
+    ...instructionFiles(project).flatMap((document) => tableRoutes(project, document)),
+  ];
 }

@@ -15,6 +15,12 @@ const UNREAD_EXTENSIONS = new Set(
 );
 const SECRETS =
   /(?:^|\/)(?:\.env[^/]*|[^/]*\.(?:env|pem|key|p12|pfx|tfvars)|\.(?:npmrc|netrc|pypirc|htpasswd)|id_[a-z\d]+)$|(?:^|[/._-])(?:secrets?|credentials?)(?:[/._-]|$)/i;
+const MANIFEST =
+  /^(?:(?:package|composer|tsconfig|jsconfig|deno)(?:\.\w+)?\.json|(?:Cargo|pyproject)\.toml|pom\.xml|go\.(?:mod|work)|Package\.swift|(?:Gem|Pip|Pod)file|pubspec\.yaml|mix\.exs|setup\.(?:py|cfg)|requirements[\w-]*\.txt|VERSION|\..+)$|\.(?:csproj|gemspec|podspec|gradle(?:\.kts)?)$/;
+const GENERATED =
+  /(?:^|\/)(?:_{0,2}generated_{0,2}|gen)\/|[._-]generated\.\w+$|\.(?:gen|g|pb|freezed|designer|min)\.\w+$|_pb2(?:_grpc)?\.py$|\.(?:snap|map)$/i;
+const GENERATED_MARK =
+  /^[ \t]*(?:\/[/*]|[#*;]|--|<!--).*(?:@generated|do not edit|auto-?generated|\b(?:code|file (?:is|was)) generated)/im;
 
 export function extensionOf(path: string): string {
   return /\.([A-Za-z]\w*)$/.exec(baseName(path))?.[1]?.toLowerCase() ?? "";
@@ -50,4 +56,18 @@ export function isSource(path: string): boolean {
 /** Nothing of such a file is ever quoted. */
 export function holdsSecrets(path: string): boolean {
   return SECRETS.test(path);
+}
+
+/** These change with versions, dependencies and tooling, and not with what a spec describes. */
+export function isManifest(path: string): boolean {
+  return MANIFEST.test(baseName(path));
+}
+
+export function isGenerated(path: string): boolean {
+  return GENERATED.test(path);
+}
+
+/** Whether a file opens with a comment that says that a program wrote it. */
+export function saysGenerated(source: string): boolean {
+  return GENERATED_MARK.test(source.slice(0, 600));
 }

@@ -36,6 +36,8 @@ export interface Witnessed<T> {
 /** The words of a project's source files, kept between calls and on disk. `Source` decides what to check of it. */
 export class SourceIndex implements Store {
   list?: FileList | undefined;
+  /** Counts the lists that were taken. */
+  lists = 0;
   /** Counts the changes to the entries. */
   version = 0;
   /** Whether every file has been checked since the list was taken. */

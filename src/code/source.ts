@@ -7,7 +7,7 @@ import { type Declaration, declarationIn } from "./declarations.js";
 import { FileList } from "./file-list.js";
 import { isCode, isTest } from "./source-files.js";
 import { type SourceEntry, SourceIndex, type Witnessed } from "./source-index.js";
-import { nameKey, type SourceTree } from "./source-tree.js";
+import { nameKey, SourceTree } from "./source-tree.js";
 import { asDeclared, hashOf, wordsIn } from "./words.js";
 
 const MAX_DECLARATIONS = 3;
@@ -57,6 +57,12 @@ export class Source {
   /** The same object for as long as the files are the same. */
   async tree(): Promise<SourceTree> {
     return (await this.wholeList()).tree;
+  }
+
+  /** The tree as it will be once these files exist. */
+  async treeWith(paths: readonly string[]): Promise<SourceTree> {
+    const { files, tree } = await this.wholeList();
+    return paths.every((path) => tree.hasFile(path)) ? tree : new SourceTree([...files, ...paths]);
   }
 
   /** Those of these words that some source file, or its path, holds. */
@@ -119,6 +125,12 @@ export class Source {
   text(path: string): string | undefined {
     const found = this.index.read(path);
     return found?.problem === undefined ? found?.text : undefined;
+  }
+
+  /** A text that differs once any source file, or the list of files, has changed. It checks every file. */
+  async version(): Promise<string> {
+    await this.sweep();
+    return `${this.index.lists} ${this.index.version}`;
   }
 
   /** What keeps a name's absence from being certain. */
@@ -234,6 +246,7 @@ export class Source {
     const { index, project } = this;
     if (!isCurrent || !index.list) {
       index.list = await FileList.take(project);
+      index.lists++;
       index.isFilled = false;
       this.isListNew = true;
     }

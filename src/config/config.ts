@@ -17,6 +17,8 @@ const trackingSchema = z.object({
   warnAt: z.array(share).max(2).default([0.6, 0.8]),
 });
 
+const ignoreSchema = z.object({ files: oneOrMore.default([]), symbols: oneOrMore.default([]) });
+
 export const BUDGET_NAMES = [
   "brief",
   "search",
@@ -52,6 +54,7 @@ export const configSchema = z.object({
   specDirs: oneOrMore.default([]),
   steeringDirs: oneOrMore.default([]),
   covers: z.record(z.string(), oneOrMore).default({}),
+  ignore: ignoreSchema.prefault({}),
   budgets: z.partialRecord(z.enum(BUDGET_NAMES), z.number().int().min(100)).default({}),
   limits: z.partialRecord(z.enum(LIMIT_NAMES), positive).default({}),
   rules: z
@@ -71,6 +74,7 @@ export type LimitName = (typeof LIMIT_NAMES)[number];
 const KNOWN_KEYS: Record<string, readonly string[]> = {
   "": Object.keys(configSchema.shape),
   tracking: Object.keys(trackingSchema.shape),
+  ignore: Object.keys(ignoreSchema.shape),
   budgets: BUDGET_NAMES,
   limits: LIMIT_NAMES,
 };
@@ -98,7 +102,7 @@ export function parseConfig(text: string): { config: Config; complaints: string[
     complaints.push(`"${clip(path.slice(0, 2).join("."), 60)}" is ignored: ${message}.`);
   }
   const config = configSchema.parse(settings);
-  for (const pattern of Object.keys(config.covers)) {
+  for (const pattern of [...Object.keys(config.covers), ...config.ignore.files]) {
     const problem = globProblem(pattern);
     if (problem) complaints.push(`the pattern "${clip(pattern, 40)}" ${problem} and is ignored.`);
   }

@@ -246,7 +246,7 @@ export class Git {
   }
 
   /** The commit before the range: undefined where the range is the whole history. */
-  private async baseOf(since: string): Promise<string | undefined> {
+  async baseOf(since: string): Promise<string | undefined> {
     if (since === "all") return undefined;
     if (/^\d{1,6}$/.test(since)) return this.once(`base ${since}`, () => this.resolve(`HEAD~${since}`));
     const base = await this.resolve(since);
@@ -261,7 +261,7 @@ export class Git {
   }
 
   /** `git status` would run the clean filters that the repository configures. */
-  private async withoutFilters(): Promise<Record<string, string>> {
+  async withoutFilters(): Promise<Record<string, string>> {
     const args = ["config", "-z", "--name-only", "--get-regexp", "^filter\\."];
     const keys = (await this.run(args, { mayFindNothing: true })).split("\0").filter(Boolean);
     return Object.fromEntries(keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]));

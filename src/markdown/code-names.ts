@@ -12,9 +12,14 @@ export function hasFileExtension(path: string): boolean {
   return FILE_EXTENSION.test(path);
 }
 
+/** In camelCase, PascalCase or snake_case, as no word of prose is. */
+export function isCompound(word: string): boolean {
+  return word.length <= 100 && /^[A-Za-z]\w*$/.test(word) && /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^_]_+[^_]/.test(word);
+}
+
 /** Drops the brackets and punctuation of the sentence around a path, and keeps those of `app/(shop)/[id]`. */
 function bare(run: string, inCode: boolean): string {
-  let path = run.replace(/^[,+]+/, "");
+  let path = run.replace(/^,+/, "").replace(/^\++(?![a-z][\w.@-]*\.\w+\W*$)/, "");
   for (let before = ""; before !== path; ) {
     before = path;
     path = path.replace(/[.,]$|\(\)$|\(\w*$/, "");
@@ -75,7 +80,8 @@ export function treePaths(lines: readonly string[]): { path: string; index: numb
   const drawn = lines.some((line) => /[├└]─|[|`+]-- /.test(line));
   if (!drawn && !lines.some((line) => /^\s*[\w.@/-]+\/\s*(#.*)?$/.test(line.slice(0, 300)))) return found;
   for (const [index, line] of lines.entries()) {
-    const [, lead, name] = /^([\s│├└─|`+-]*)([\p{L}\p{N}_.@([][^\s#:;,=←]*)(?:\s|$)/u.exec(line.slice(0, 300)) ?? [];
+    const [, lead, name] =
+      /^((?:[\s│├└─|`-]|\+(?![a-z]))*)([\p{L}\p{N}_.@([+$][^\s#:;,=←]*)(?:\s|$)/u.exec(line.slice(0, 300)) ?? [];
     if (lead === undefined || name === undefined || name.startsWith("...")) continue;
     while ((open.at(-1)?.indent ?? -1) >= lead.length) open.pop();
     const path = [open.at(-1)?.path, name.replace(/^\.(\/|$)|\/$/g, "")].filter(Boolean).join("/");

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { SpecbriefError } from "../base/errors.js";
-import { USUAL_SINCE } from "../features/checks/drift.js";
+import { renderAnnotations } from "../features/checks/annotations.js";
 import { CHECKS, SEVERITIES } from "../features/checks/finding.js";
 import { renderFindings } from "../features/checks/render.js";
 import { runChecks } from "../features/checks/run.js";
@@ -16,7 +16,13 @@ const finding = z.object({
   line: z.number().optional(),
   message: z.string(),
   fix: z.string(),
-  /** What is behind a stale spec. */
+  /** What it may share with other findings, such as a commit. */
+  cause: z.string().optional(),
+  /** A name that the code does not have. */
+  symbol: z.string().optional(),
+  /** What took the place of a missing path or, as a guess, of a missing name. */
+  successor: z.string().optional(),
+  /** What is behind drift. */
   commits: z.array(z.string()).optional(),
   files: z.array(z.string()).optional(),
 });
@@ -26,6 +32,8 @@ const result = z.object({
   checks: z.array(z.enum(CHECKS)),
   /** What could not be checked, and why. */
   skipped: z.array(z.string()),
+  /** Drift was asked for, and a shallow clone lacks part of its range. */
+  tooShallow: z.literal(true).optional(),
 });
 
 export const checkSpecs = defineTool({
@@ -36,8 +44,8 @@ export const checkSpecs = defineTool({
     check: z.enum(CHECKS).optional().meta({ help: "only this check" }),
     spec: onlySpec,
     since: z.string().optional().meta({
-      description: "Commit count (5), git ref or all",
-      help: 'for drift: a number of commits (default 5), a git ref, or "all"',
+      description: "Only drift caused since: commit count, git ref or all",
+      help: 'report only the drift caused since a git ref or in a number of commits, or "all" for the whole history',
     }),
     projectPath,
   }),
@@ -48,14 +56,16 @@ export const checkSpecs = defineTool({
       description: "Check for drift, gaps in coverage and lint",
       positions: ["[check]"],
       examples: ["check", "check drift --since origin/main --strict"],
-      flags: { "--strict": "fail on warnings too" },
+      flags: { "--strict": "fail on warnings too, and where the history is too shallow" },
+      formats: { github: renderAnnotations },
       text: (report) => renderFindings(report, true),
-      fails: ({ findings }, { strict }) =>
+      fails: ({ findings, tooShallow }, { strict }) =>
+        Boolean(strict && tooShallow) ||
         findings.some(({ severity }) => severity === "error" || (strict && severity === "warning")),
     },
   ],
-  async run({ check, spec, since = USUAL_SINCE }, call) {
-    if (!/^[^-\s][^\s]*$/.test(since) || since.includes("\0") || since.includes("..")) {
+  async run({ check, spec, since }, call) {
+    if (since !== undefined && (!/^[^-\s][^\s]*$/.test(since) || since.includes("\0") || since.includes(".."))) {
       throw new SpecbriefError("INVALID_ARGUMENT", 'since must be a number of commits, one git ref, or "all".');
     }
     const project = await call.project();

@@ -38,11 +38,13 @@ async function showOutcome(
   entry: ToolCommand,
   { result, body, text }: Success,
   forAgent: boolean,
+  formatted: string | undefined,
 ): Promise<void> {
   // A hook passes on only stdout, and the agent should see the warnings too.
   if (!forAgent) for (const message of result.warnings ?? []) tell(`Warning: ${message}`);
   const plain = forAgent ? text : (entry.text?.(result) ?? body);
   if (run.json) printJson(result);
+  else if (formatted !== undefined) print(formatted);
   else if (isRich) printStyled((await TERMINAL_FORMS.get(tool)?.(result)) ?? highlighted(plain));
   else print(plain);
   if (!run.json && !forAgent) for (const line of closingLines(result)) print(line);
@@ -63,6 +65,8 @@ function addToolCommand(program: Command, tool: Tool, entry: ToolCommand): void 
     .map(([name, schema]) => [name, optionFor(tool, name, schema)] as const);
   for (const [, option] of options) command.addOption(option);
   for (const [flag, help] of Object.entries(entry.flags ?? {})) command.option(flag, help);
+  if (entry.formats)
+    command.addOption(new Option("--format <name>", "print for another program").choices(Object.keys(entry.formats)));
 
   if (writesProject(tool)) {
     command.hook("preAction", () => {
@@ -94,7 +98,8 @@ function addToolCommand(program: Command, tool: Tool, entry: ToolCommand): void 
       return isForAgent && outcome.code === "NO_PROJECT"
         ? undefined
         : fail({ code: outcome.code, text: outcome.inTerminal });
-    await showOutcome(run, tool, entry, outcome, isForAgent);
+    const formatted = entry.formats?.[given.format]?.(outcome.result, outcome.root ?? "");
+    await showOutcome(run, tool, entry, outcome, isForAgent, formatted);
     if (outcome.root !== undefined) entry.after?.(outcome.root, given, warn);
     if (entry.fails?.(outcome.result, given)) process.exitCode = 1;
   });

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { requirementCoverage } from "../../features/checks/coverage.js";
-import { USUAL_SINCE } from "../../features/checks/drift.js";
 import { CHECKS } from "../../features/checks/finding.js";
 import { type CheckReport, runChecks } from "../../features/checks/run.js";
 import { rowOf, type SpecRow } from "../../features/read/spec-list.js";
@@ -41,7 +40,7 @@ export async function gatherReport(project: ProjectSnapshot, warnings: string[])
     .filter((ref) => !ref.archived)
     .map((ref) => ({ path: ref.path, tokens: project.extract(ref, DOCUMENT_SUMMARY)?.tokens ?? 0 }));
   const data = {
-    ...(await runChecks(project, CHECKS, undefined, USUAL_SINCE)),
+    ...(await runChecks(project, CHECKS, undefined)),
     project: basename(workspace.root),
     madeAt: new Date().toISOString(),
     position: describeWork(await workStatusOf(project)),

@@ -1,175 +1,215 @@
-import { getOrAdd, unique } from "../../base/collections.js";
-import { clip, count, listSome, shortHash } from "../../base/text.js";
-import { Governance, projectGovernance } from "../../code/governance.js";
-import { routingState } from "../../code/routing.js";
-import { isCode, isLockFile, isTest } from "../../code/source-files.js";
-import { SourceTree } from "../../code/source-tree.js";
+import { getOrAdd, groupBy, unique } from "../../base/collections.js";
+import { count, listSome, shortHash } from "../../base/text.js";
+import { essenceOf } from "../../code/essence.js";
+import type { Governance, Governor } from "../../code/governance.js";
+import { coveredBy } from "../../code/routing.js";
+import { sourceOf } from "../../code/source.js";
+import {
+  isCode,
+  isDependency,
+  isGenerated,
+  isLockFile,
+  isManifest,
+  isSource,
+  isTest,
+  saysGenerated,
+} from "../../code/source-files.js";
+import { textsAt } from "../../git/diffs.js";
 import type { CommitChanges } from "../../git/output.js";
 import { withoutGit } from "../../git/process.js";
 import type { Git } from "../../git/repository.js";
-import { active } from "../../layouts/inventory.js";
 import { type Scope, type Spec, specOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { detailsOf } from "../../tasks/citations.js";
-import { isMarkdown, isWithin, tryRealPath } from "../../workspace/paths.js";
-import { isOn, type Observation } from "./finding.js";
+import { isRequired } from "../../tasks/next.js";
+import { isWithin } from "../../workspace/paths.js";
+import { type Observation, severityOf } from "./finding.js";
+import { nameOfCommit, USUAL_SINCE } from "./range.js";
+import { ignoredFiles, pathInGit, type Standing, standingOf } from "./standing.js";
+import { Sightings } from "./unseen.js";
 
-export const USUAL_SINCE = "5";
-/** Many specs name these, and they change for reasons of their own. */
-const MANIFEST =
-  /(?:^|\/)(?:(?:package|composer|tsconfig)[^/]*\.json|(?:Cargo|pyproject)\.toml|pom\.xml|requirements\.txt|\.[^/]+)$|\.csproj$/;
-const UNCOMMITTED = "uncommitted";
+const FILES_A_PROCESS = 1_000;
+const MAX_LISTED = 50;
+/** An inferred file counts against the specs that come this near to the best one's score. */
+const NEARNESS = { cited: 0.6, inferred: 0.9 };
 
-interface Staleness {
-  readonly commits: CommitChanges[];
-  readonly files: string[];
+/** A spec that answers for a file. */
+interface Link {
+  readonly spec: Spec;
+  readonly isCovered: boolean;
+  /** Any of these answers for it, as the specs of one routing row do. */
+  readonly fellows: readonly Spec[];
 }
 
-const pathsOf = ({ changes }: CommitChanges): string[] =>
-  changes.flatMap(({ path, renamedFrom }) => (renamedFrom ? [path, renamedFrom] : path));
-
-const mayDrift = (path: string): boolean => !isTest(path) && !isLockFile(path) && !isMarkdown(path);
-
-/** git knows a linked file by where the link leads. */
-export function pathInGit({ workspace }: ProjectSnapshot, path: string): string {
-  return workspace.projectPath(tryRealPath(workspace.absolute(path)) ?? path);
+/** A file that changed after a spec did, in these commits, newest first. */
+interface Drift extends Link {
+  readonly path: string;
+  readonly places: readonly number[];
 }
 
-/** The commits that the spec's latest versions have not seen: those that no commit to the spec descends from. */
-function commitsAfter(project: ProjectSnapshot, spec: Spec, commits: readonly CommitChanges[]): CommitChanges[] {
-  const seen = new Set<string>();
-  const linked = spec.documents.map(({ path }) => pathInGit(project, path));
-  const paths = new Set(linked);
-  const isOwn = (path: string): boolean => paths.has(path) || (isWithin(spec.path, path) && isMarkdown(path));
-  // Children come before their parents, so one pass marks every ancestor.
-  return commits.filter((commit) => {
-    const own = commit.changes.filter(({ path }) => isOwn(path));
-    for (const { renamedFrom } of own) if (renamedFrom) paths.add(renamedFrom);
-    if (!seen.has(commit.hash) && own.every(({ onlyMoved }) => onlyMoved)) return true;
-    for (const parent of commit.parents) seen.add(parent);
-    return false;
-  });
-}
+const mayDrift = (path: string): boolean =>
+  ![isTest, isLockFile, isManifest, isGenerated, isDependency].some((is) => is(path));
 
 /** A change is laid at the door of the specs that a rule names, or else of the one most about the file. */
-function answerable(governance: Governance): (path: string) => Spec[] {
-  const known = new Map<string, Spec[]>();
-  return (path) =>
-    getOrAdd(known, path, () => {
-      const governors = mayDrift(path) ? governance.governorsOf(path) : [];
-      const best = governors[0]?.score ?? 0;
-      const near = governors.filter(
-        ({ basis, score }) =>
-          basis === "stated" ||
-          ((isCode(path) || (basis === "cited" && !MANIFEST.test(path))) &&
-            score >= best * (basis === "cited" ? 0.6 : 0.9)),
-      );
-      return near.map(({ spec }) => spec);
-    });
+function linksOf(governance: Governance, path: string, standing: (spec: Spec) => Standing): Link[] {
+  const governors = governance.governorsOf(path).filter(({ spec }) => standing(spec) !== "record");
+  const best = governors[0]?.score ?? 0;
+  const answers = ({ spec, basis, score }: Governor): boolean =>
+    basis === "inferred"
+      ? isCode(path) && standing(spec) === "living" && score >= best * NEARNESS.inferred
+      : basis === "stated" || score >= best * NEARNESS.cited;
+  return governors.filter(answers).map(({ spec, basis, row }) => ({
+    spec,
+    isCovered: basis === "stated" && row === undefined,
+    fellows: row === undefined ? [spec] : governors.filter((other) => other.row === row).map((other) => other.spec),
+  }));
 }
 
-function stalenessOf(
+async function unseenChanges(
   project: ProjectSnapshot,
-  spec: Spec,
+  sightings: Sightings,
+  links: (path: string) => Link[],
+): Promise<Drift[]> {
+  const isIgnored = ignoredFiles(project);
+  const inHand = new Map<Spec, Set<string>>();
+  // The files of an open task are meant to be changing.
+  const filesInHand = (spec: Spec): Set<string> =>
+    getOrAdd(
+      inHand,
+      spec,
+      () =>
+        new Set(
+          project
+            .tasks(spec)
+            .filter(isRequired)
+            .flatMap((task) => detailsOf(project, task)?.files ?? []),
+        ),
+    );
+  const drifts: Drift[] = [];
+  for (const [path, all] of sightings.changed) {
+    await project.yieldIfBusy();
+    for (const link of mayDrift(path) && !isIgnored(path) ? links(path) : []) {
+      const places = all.filter((place) => !link.fellows.some((spec) => sightings.hasSeen(spec, place)));
+      if (places.length > 0 && !filesInHand(link.spec).has(path)) drifts.push({ ...link, path, places });
+    }
+  }
+  return drifts;
+}
+
+/** Keeps the changes that go beyond comments and layout, in files that people write. `to` is a commit, or else the work tree. */
+async function thatMatter(
+  project: ProjectSnapshot,
+  git: Git,
   commits: readonly CommitChanges[],
-  specsFor: (path: string) => Spec[],
-): Staleness {
-  // The files of a task in progress are meant to be changing.
-  const inHand = new Set(
-    project
-      .tasks(spec)
-      .filter(({ status }) => status === "in_progress")
-      .flatMap((task) => detailsOf(project, task)?.files ?? []),
-  );
-  const governed = (commit: CommitChanges): string[] =>
-    pathsOf(commit).filter((path) => !inHand.has(path) && specsFor(path).includes(spec));
-  const later = commitsAfter(project, spec, commits).filter((commit) => governed(commit).length > 0);
-  return { commits: later, files: unique(later.flatMap(governed)) };
+  drifts: readonly Drift[],
+  { from, to }: { from?: string | undefined; to?: string },
+): Promise<Drift[]> {
+  const source = sourceOf(project);
+  const kept = drifts.filter(({ path }) => !isSource(path));
+  const readable = drifts.filter(({ path }) => isSource(path));
+  // A partial clone lacks the old texts, and then every change counts.
+  const texts = (files: { commit: string; path: string }[]): Promise<(string | undefined)[]> =>
+    textsAt(git, files).catch(() => []);
+  for (let start = 0; start < readable.length; start += FILES_A_PROCESS) {
+    const batch = readable.slice(start, start + FILES_A_PROCESS);
+    const [befores, afters] = await Promise.all([
+      texts(
+        batch.map(({ path, places }) => ({ path, commit: from ?? `${commits[places.at(-1) as number]?.parents[0]}` })),
+      ),
+      to === undefined ? undefined : texts(batch.map(({ path }) => ({ path, commit: to }))),
+    ]);
+    for (const [index, drift] of batch.entries()) {
+      await project.yieldIfBusy();
+      const before = befores[index];
+      const after = afters ? afters[index] : source.text(drift.path);
+      const isSame =
+        before !== undefined && after !== undefined && essenceOf(drift.path, before) === essenceOf(drift.path, after);
+      if (!isSame && !saysGenerated(after ?? before ?? "")) kept.push(drift);
+    }
+  }
+  const deleted = unique(kept.map(({ path }) => path)).filter((path) => !project.workspace.stat(path));
+  const built = await git.ignored(deleted).catch(() => undefined);
+  return kept.filter(({ path }) => !built?.has(path));
 }
 
-/** The commits in a range, with the work tree's changes as one more commit on top. */
-export async function commitsSince(git: Git, since: string): Promise<CommitChanges[]> {
-  const [commits, head, dirty] = await Promise.all([git.changes(since), git.head(), git.uncommitted()]);
-  const changes = dirty.map((path) => ({ path, deleted: false }));
-  return [{ hash: UNCOMMITTED, parents: head ? [head] : [], time: "", subject: "", changes }, ...commits];
+function commitsOf(commits: readonly CommitChanges[], drifts: readonly Drift[]): CommitChanges[] {
+  const places = unique(drifts.flatMap((drift) => drift.places)).sort((a, b) => a - b);
+  return places.map((place) => commits[place] as CommitChanges);
 }
 
+/** `base` is where the range of a gate begins. */
 export async function staleSpecs(
   project: ProjectSnapshot,
+  git: Git,
   governance: Governance,
-  commits: readonly CommitChanges[],
+  sightings: Sightings,
   specs: readonly Spec[],
+  base: string | undefined,
 ): Promise<Observation[]> {
-  const specsFor = answerable(governance);
-  const found: Observation[] = [];
-  for (const spec of specs.filter((each) => each.documents.length > 0)) {
-    await project.yieldIfBusy();
-    const stale = stalenessOf(project, spec, commits, specsFor);
-    if (stale.files.length === 0) continue;
-    const names = stale.commits.map(({ hash, subject }) =>
-      hash === UNCOMMITTED ? "uncommitted work" : `${hash.slice(0, 7)} ${clip(subject, 50)}`,
-    );
-    found.push({
+  const wanted = new Set(specs.filter(({ documents }) => documents.length > 0));
+  const standings = new Map<Spec, Standing>();
+  const standing = (spec: Spec): Standing => getOrAdd(standings, spec, () => standingOf(project, spec));
+  const unseen = await unseenChanges(project, sightings, (path) =>
+    linksOf(governance, path, standing).filter(({ spec }) => wanted.has(spec)),
+  );
+  const drifts = await thatMatter(project, git, sightings.commits, unseen, { from: base });
+  const found = [...groupBy(drifts, ({ spec }) => spec)].map(([spec, all]): Observation => {
+    const covered = all.filter(({ isCovered }) => isCovered);
+    const own = covered.length > 0 ? covered : all;
+    const files = own.map(({ path }) => path);
+    const commits = commitsOf(sightings.commits, own);
+    return {
       rule: "stale-spec",
       spec: spec.name,
       file: spec.path,
-      message: `${listSome(stale.files, 5)} changed after the spec did (${listSome(names, 3, "; ")}).`,
-      fix: "Read those changes and bring the spec up to date.",
-      commits: stale.commits.slice(0, 50).map(({ hash }) => hash),
-      files: stale.files.slice(0, 50),
-    });
-  }
+      message: `${listSome(files, 5)} changed after the spec did.`,
+      cause: `Changed in ${listSome(commits.map(nameOfCommit), 3, "; ")}`,
+      fix: "Bring the spec up to date. If it still holds, say so with the commit trailer `Spec-Reviewed: NAME`.",
+      minor: covered.length === 0,
+      commits: commits.slice(0, MAX_LISTED).map(({ hash }) => hash),
+      files: files.slice(0, MAX_LISTED),
+    };
+  });
   return found.sort((a, b) => (b.files?.length ?? 0) - (a.files?.length ?? 0));
 }
 
-/** The code that changed after a spec and that it lays claim to. Other specs can only take some of that away. */
-async function claimedChanges(project: ProjectSnapshot, git: Git, spec: Spec): Promise<SourceTree | undefined> {
+async function staleWarning(
+  project: ProjectSnapshot,
+  git: Git,
+  spec: Spec,
+  covers: (path: string) => boolean,
+): Promise<string | undefined> {
   const commits = await git.changes(USUAL_SINCE);
-  const changed = commitsAfter(project, spec, commits).flatMap(pathsOf).filter(mayDrift);
-  if (changed.length === 0) return undefined;
-  const files = await git.committedFiles();
-  if (!files.some((path) => isWithin(spec.path, path))) return undefined;
-  const tree = new SourceTree([...files, ...changed]);
-  const alone = stalenessOf(project, spec, commits, answerable(await Governance.among(project, tree, [spec])));
-  return alone.files.length > 0 ? tree : undefined;
-}
-
-/** A text that differs whenever what these specs govern may. */
-function versionOf(project: ProjectSnapshot, specs: readonly Spec[]): string {
-  const documents = specs
-    .flatMap((spec) => spec.documents)
-    .map((ref) => `${ref.path} ${ref.role} ${project.hashOf(ref)}`);
-  return shortHash(documents.join(), JSON.stringify(project.inventory.config.covers), routingState(project));
-}
-
-/** Each step is kept for as long as HEAD and all that it read stay the same. */
-async function committedStaleness(project: ProjectSnapshot, git: Git, spec: Spec): Promise<Staleness | undefined> {
-  const tree = await git.remember(`claimed ${spec.path}`, versionOf(project, [spec]), () =>
-    claimedChanges(project, git, spec),
+  const sightings = await Sightings.of(project, git, USUAL_SINCE, commits);
+  const link = { spec, isCovered: true, fellows: [spec] };
+  const unseen = await unseenChanges(project, sightings, (path) => (covers(path) ? [link] : []));
+  const home = pathInGit(project, spec.path);
+  if (unseen.length === 0 || !(await git.committedFiles()).some((path) => isWithin(home, path))) return undefined;
+  const drifts = await thatMatter(project, git, commits, unseen, { to: "HEAD" });
+  const later = commitsOf(commits, drifts);
+  const files = listSome(
+    drifts.map(({ path }) => path),
+    2,
   );
-  if (!tree) return undefined;
-  const whole = await project.widen();
-  const { specs } = whole.inventory;
-  const same = specs.find(({ name }) => name === spec.name);
-  return git.remember(`stale ${spec.path}`, versionOf(whole, active(specs)), async () => {
-    return (
-      same && stalenessOf(whole, same, await git.changes(USUAL_SINCE), answerable(await projectGovernance(whole, tree)))
-    );
-  });
+  return (
+    later[0] &&
+    `${spec.name} may be stale: ${files} changed after it (${count(later.length, "commit")}, latest ${later[0].hash.slice(0, 7)}). See check_specs.`
+  );
 }
 
-/** Warns where committed code has moved on from a spec. */
+/** Warns where committed code that a `covers` rule gives to a spec has moved on from it. */
 export async function warnIfStale(project: ProjectSnapshot, scope: Scope): Promise<void> {
   const spec = specOf(scope);
-  const { git, inventory } = project;
-  if (!git || !spec || spec.archived || !isOn(inventory.config, "stale-spec")) return;
+  const { config } = project.inventory;
+  if (!spec || ["note", undefined].includes(severityOf(config, "stale-spec"))) return;
+  const covers = coveredBy(project, spec);
+  const git = covers && project.git;
+  if (!git || standingOf(project, spec) === "record") return;
+  const documents = spec.documents.map((ref) => `${ref.path} ${project.hashOf(ref)}`);
+  const version = shortHash(documents.join(), JSON.stringify([config.covers, config.ignore]));
   try {
-    const stale = await committedStaleness(project, git, spec);
-    if (!stale?.files.length) return;
-    const commits = `${count(stale.commits.length, "commit")}, latest ${stale.commits[0]?.hash.slice(0, 7)}`;
-    project.warn(
-      `${spec.name} may be stale: ${listSome(stale.files, 2)} changed after it (${commits}). See check_specs.`,
-    );
+    const warning = await git.remember(`stale ${spec.path}`, version, () => staleWarning(project, git, spec, covers));
+    if (warning) project.warn(warning);
   } catch (error) {
     project.warn(withoutGit(error));
   }

@@ -10,7 +10,9 @@ export type Severity = (typeof SEVERITIES)[number];
 /** Each rule's check and usual severity. */
 export const RULES = {
   "stale-spec": ["drift", "warning"],
+  "missing-symbol": ["drift", "warning"],
   "missing-path": ["drift", "warning"],
+  "unknown-path": ["drift", "note"],
   "uncovered-code": ["coverage", "note"],
   "uncovered-requirement": ["coverage", "warning"],
   "broken-citation": ["lint", "error"],
@@ -28,38 +30,52 @@ export const RULES = {
 
 export type Rule = keyof typeof RULES;
 
+/** Too often wrong to be on unless `rules` names them. */
+const ON_REQUEST: readonly Rule[] = ["unknown-path", "no-signatures", "no-edge-cases"];
+
 export interface Observation {
   readonly rule: Rule;
   readonly spec?: string;
   readonly file: string;
   readonly line?: number;
+  /** Every line that has the same fault. */
+  readonly lines?: readonly number[];
   readonly message: string;
+  /** What it may share with other findings, such as a commit. It has no full stop. */
+  readonly cause?: string;
   readonly fix: string;
   /** Less sure, or about work that is over: a note, unless the configuration sets the rule's severity. */
   readonly minor?: boolean;
-  /** What is behind a stale spec. */
+  /** A name that the code does not have. */
+  readonly symbol?: string;
+  /** The name or path that took the place of a missing one. */
+  readonly successor?: string;
+  /** What is behind drift. */
   readonly commits?: string[];
   readonly files?: string[];
 }
 
-export interface Finding extends Omit<Observation, "minor" | "rule"> {
+export interface Finding extends Omit<Observation, "minor" | "rule" | "lines"> {
   readonly rule: string;
   readonly check: Check;
   readonly severity: Severity;
 }
 
-export function isOn({ rules }: Config, rule: Rule): boolean {
-  return rules[rule] !== "off" && rules[rule] !== false;
+/** Undefined for a rule that is off. */
+export function severityOf({ rules }: Config, rule: Rule, minor = false): Severity | undefined {
+  const setting = rules[rule] ?? !ON_REQUEST.includes(rule);
+  if (setting === true) return minor ? "note" : RULES[rule][1];
+  return setting === false || setting === "off" ? undefined : setting;
 }
+
+export const isOn = (config: Config, rule: Rule): boolean => severityOf(config, rule) !== undefined;
 
 /** Applies the project's rule settings, and sorts worst first. */
 export function toFindings(config: Config, observations: readonly Observation[]): Finding[] {
   return observations
-    .filter(({ rule }) => isOn(config, rule))
-    .map(({ minor, ...rest }): Finding => {
-      const [check, usual] = RULES[rest.rule];
-      const stated = SEVERITIES.find((severity) => severity === config.rules[rest.rule]);
-      return { check, severity: stated ?? (minor ? "note" : usual), ...rest };
+    .flatMap(({ minor, lines: _, ...rest }): Finding[] => {
+      const severity = severityOf(config, rest.rule, minor);
+      return severity ? [{ check: RULES[rest.rule][0], severity, ...rest }] : [];
     })
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || order(a) - order(b));
 }

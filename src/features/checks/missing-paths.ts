@@ -1,123 +1,128 @@
-import { listSome } from "../../base/text.js";
-import { MENTIONS } from "../../code/mentions.js";
-import { isCode } from "../../code/source-files.js";
+import { COVERS, MENTIONS } from "../../code/mentions.js";
+import { sourceOf } from "../../code/source.js";
+import { isCode, isGenerated } from "../../code/source-files.js";
 import { SourceTree } from "../../code/source-tree.js";
-import type { CommitChanges } from "../../git/output.js";
+import type { Git } from "../../git/repository.js";
 import { active } from "../../layouts/inventory.js";
 import { hasFileExtension } from "../../markdown/code-names.js";
-import type { Spec } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { detailsOf } from "../../tasks/citations.js";
-import { baseName, foldersAbove, isMarkdown, joinPath, withoutExtension } from "../../workspace/paths.js";
-import type { Observation } from "./finding.js";
+import { isRequired } from "../../tasks/next.js";
+import { foldersAbove, isMarkdown, joinPath, withoutExtension } from "../../workspace/paths.js";
+import { isOn, type Observation } from "./finding.js";
+import { type FormerPath, FormerPaths } from "./former-paths.js";
+import type { Comparison } from "./missing-symbols.js";
+import { nameOfCommit, UNCOMMITTED, uncommittedChange } from "./range.js";
+import { type HeldDocument, ignoredFiles, isOnFinishedTask } from "./standing.js";
 
-/** The paths that history once held, each with its latest name if it was renamed. */
-export class FormerPaths {
-  private readonly successors = new Map<string, string | undefined>();
-  private readonly tree: SourceTree;
-
-  /** `commits` run from newest to oldest. */
-  constructor(commits: readonly CommitChanges[]) {
-    for (const { path, deleted, renamedFrom } of commits.flatMap(({ changes }) => changes)) {
-      const former = renamedFrom ?? path;
-      if (this.successors.has(former)) continue;
-      if (renamedFrom) this.successors.set(former, this.successors.get(path) ?? path);
-      else if (deleted || commits[0]?.changes.some((change) => change.path === path))
-        this.successors.set(former, undefined);
-    }
-    this.tree = new SourceTree([...this.successors.keys()]);
-  }
-
-  held(path: string): boolean {
-    return this.successors.has(path);
-  }
-
-  find(cited: string): { renamedTo: string | undefined } | undefined {
-    const [path] = this.tree.resolve(cited);
-    if (path === undefined) return undefined;
-    if (this.successors.has(path)) return { renamedTo: this.successors.get(path) };
-    // A folder went where its files went.
-    for (const [former, successor] of this.successors) {
-      const inner = former.startsWith(`${path}/`) ? former.slice(path.length) : undefined;
-      if (inner && successor?.endsWith(inner)) return { renamedTo: `${successor.slice(0, -inner.length)}/` };
-    }
-    return { renamedTo: undefined };
-  }
+export interface CitedPath {
+  readonly text: string;
+  readonly lines: readonly number[];
+  readonly isSample: boolean;
 }
 
-/** What open tasks anywhere in the project name, and so may be about to create. */
-export function plannedPaths(project: ProjectSnapshot): SourceTree {
-  const specs = active(project.inventory.scopes);
-  const open = specs.flatMap((spec) => project.tasks(spec).filter(({ status }) => status !== "done"));
-  return new SourceTree(
-    open
-      .flatMap((task) => detailsOf(project, task)?.files ?? [])
-      .map((path) => (path.endsWith("/") ? `${path}.` : path)),
+const FIX = "Correct the path, or remove what describes it.";
+
+/** The source paths that a document presents as existing, those of its `covers` included. */
+export function citedPaths(project: ProjectSnapshot, document: HeldDocument): CitedPath[] {
+  const paths = project.extract(document.ref, MENTIONS)?.paths ?? [];
+  const covers = project.extract(document.ref, COVERS) ?? [];
+  const opening = covers.length > 0 ? (project.read(document.ref)?.lines ?? []) : [];
+  const covered = covers.map((pattern) => ({
+    text: pattern.replace(/[^/]*[*{].*/, ""),
+    lines: [opening.findIndex((line) => line.includes(pattern)) + 1 || 1],
+    isSample: true,
+  }));
+  return [...paths, ...covered.filter(({ text }) => !paths.some((path) => path.text === text))].filter(
+    ({ text, lines }) =>
+      lines.length > 0 &&
+      (hasFileExtension(text) ? !isMarkdown(text) : text.endsWith("/")) &&
+      !/[*$~]|\.\.|^[/!]/.test(text),
   );
 }
 
-export function missingPaths(
-  project: ProjectSnapshot,
-  spec: Spec,
-  tree: SourceTree,
-  former: FormerPaths,
-  planned: SourceTree,
-): Observation[] {
-  const tasks = project.tasks(spec);
-  const isBuilt =
-    tasks.length > 0 ? tasks.every(({ status }) => status === "done") : (spec.finished ?? spec.kind === "subsystem");
-  const exists = (path: string): boolean =>
-    // A path that history held in full is not a shortened one that some other file ends with.
-    (tree.resolve(path).length > 0 && !(path.includes("/") && former.held(joinPath(spec.layout.base, path)))) ||
-    planned.resolve(path).length > 0 ||
-    project.workspace.stat(joinPath(spec.layout.base, path)) !== undefined;
-  const reported = new Set<string>();
+/** What open tasks anywhere in the project name, and so may be about to create. */
+async function plannedPaths(project: ProjectSnapshot): Promise<SourceTree> {
+  const paths: string[] = [];
+  for (const scope of active(project.inventory.scopes)) {
+    await project.yieldIfBusy();
+    for (const task of project.tasks(scope).filter(isRequired)) paths.push(...(detailsOf(project, task)?.files ?? []));
+  }
+  return new SourceTree(paths.map((path) => (path.endsWith("/") ? `${path}.` : path)));
+}
 
-  return spec.documents.flatMap((ref) => {
-    // Reports and summaries are records of their day.
-    if (ref.role === "other" || ref.role === "summary") return [];
-    const [gone, unknown] = [[] as { text: string; line: number }[], [] as { text: string; line: number }[]];
-    const { paths = [], covers = [] } = project.extract(ref, MENTIONS) ?? {};
-    const covered = covers.map((pattern) => ({
-      text: pattern.replace(/[^/]*[*{].*/, ""),
-      line: 1,
-      isSample: true,
-      isFormer: false,
-    }));
-    for (const { text, line, isSample, isFormer } of [...paths, ...covered]) {
-      const isSource = hasFileExtension(text) ? !isMarkdown(text) : text.endsWith("/");
-      if (isFormer || !isSource || /[*$~]|\.\.|^\//.test(text) || reported.has(text) || exists(text)) continue;
-      const past = text.includes("/") || isCode(text) ? former.find(text) : undefined;
-      const renamedTo = past?.renamedTo && tree.resolve(past.renamedTo).length > 0 ? past.renamedTo : undefined;
-      const isInKnownFolder =
-        isCode(text) && foldersAbove(joinPath(spec.layout.base, text)).some((folder) => tree.hasFolder(folder));
-      if (past) gone.push({ text: renamedTo ? `${text} (now ${renamedTo})` : text, line });
-      else if (
-        isBuilt &&
-        !isSample &&
-        isInKnownFolder &&
-        tree.modules(withoutExtension(text)).length === 0 &&
-        baseName(text) !== text
-      )
-        unknown.push({ text, line });
-      reported.add(text);
+const formerByChange = new WeakMap<object, FormerPaths>();
+
+async function formerPaths(project: ProjectSnapshot, git: Git): Promise<FormerPaths> {
+  const [uncommitted, commits] = await Promise.all([uncommittedChange(project, git), git.changes("all")]);
+  const former =
+    formerByChange.get(uncommitted) ??
+    new FormerPaths([{ hash: UNCOMMITTED, subject: "", ...uncommitted }, ...commits]);
+  formerByChange.set(uncommitted, former);
+  return former;
+}
+
+function gone({ text }: CitedPath, { commit, renamedTo }: FormerPath, tree: SourceTree): Omit<Observation, "file"> {
+  const successor =
+    renamedTo && (tree.hasFile(renamedTo) || tree.hasFolder(renamedTo.slice(0, -1))) ? renamedTo : undefined;
+  return {
+    rule: "missing-path",
+    message: `${text} is gone${successor ? `, and is now ${successor}` : ""}.`,
+    cause: `Removed in ${nameOfCommit(commit)}`,
+    fix: FIX,
+    commits: [commit.hash],
+    ...(successor && { successor }),
+  };
+}
+
+/** The paths that these documents cite and that are gone or, if asked for, never were. */
+export async function missingPaths(
+  project: ProjectSnapshot,
+  documents: readonly HeldDocument[],
+  { gate }: Comparison,
+): Promise<Observation[]> {
+  const { git, workspace, inventory } = project;
+  const tree = await sourceOf(project).tree();
+  const isIgnored = ignoredFiles(project);
+  let former: FormerPaths | undefined;
+  let planned: SourceTree | undefined;
+  const found: { observation: Observation; path: string }[] = [];
+  for (const document of documents) {
+    const { ref, spec, standing } = document;
+    for (const cited of citedPaths(project, document)) {
+      await project.yieldIfBusy();
+      const { text } = cited;
+      const full = joinPath(spec.layout.base, text);
+      if (tree.hasFile(full) || workspace.stat(full) || isIgnored(full)) continue;
+      former ??= git && (await formerPaths(project, git));
+      // A path that history held in full is not a shortened one that some other file ends with.
+      if (tree.resolve(text).length > 0 && !(text.includes("/") && former?.held(full))) continue;
+      const past = text.includes("/") || isCode(text) ? former?.find(text) : undefined;
+      const isUnknown =
+        isOn(inventory.config, "unknown-path") &&
+        standing === "living" &&
+        !cited.isSample &&
+        isCode(text) &&
+        text.includes("/") &&
+        foldersAbove(full).some((folder) => tree.hasFolder(folder)) &&
+        tree.modules(withoutExtension(text)).length === 0;
+      const lines = cited.lines.filter((line) => !isOnFinishedTask(project, document, line));
+      if (lines.length === 0 || (past ? isIgnored(past.path) || isGenerated(past.path) : !isUnknown)) continue;
+      if (gate && !(past && gate.hashes.has(past.commit.hash)) && !gate.wrote(ref.path, text, lines)) continue;
+      planned ??= await plannedPaths(await project.widen());
+      if (planned.resolve(text).length > 0) continue;
+      const what = past
+        ? gone(cited, past, tree)
+        : ({ rule: "unknown-path", message: `${text} does not exist.`, fix: FIX } as const);
+      const place = { spec: spec.name, file: ref.path, line: lines[0] as number, lines, files: [text] };
+      // A proposal may be the very work that removes a file.
+      found.push({
+        observation: { ...what, ...place, minor: spec.kind === "change" && !past?.renamedTo },
+        path: past?.path ?? full,
+      });
     }
-    const finding = (paths: typeof gone, lead: string, minor: boolean): Observation[] =>
-      paths.slice(0, 1).map(({ line }) => ({
-        rule: "missing-path",
-        spec: spec.name,
-        file: ref.path,
-        line,
-        message: `${lead}: ${listSome(
-          paths.map(({ text }) => text),
-          8,
-        )}.`,
-        fix: "Correct the paths, or remove what describes them.",
-        minor,
-      }));
-    return [
-      ...finding(gone, "Cites paths that are gone", false),
-      ...finding(unknown, "Cites paths that do not exist", true),
-    ];
-  });
+  }
+  // What git ignores is made by a build, and is not there in every checkout. It refuses a path beyond a link.
+  const built = await git?.ignored(found.map(({ path }) => path)).catch(() => undefined);
+  return found.filter(({ path }) => !built?.has(path)).map(({ observation }) => observation);
 }

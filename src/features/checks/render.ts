@@ -20,26 +20,33 @@ export interface FindingBlock {
 
 const placeOf = ({ file, line }: Finding): string => (line === undefined ? file : `${file}:${line}`);
 
-/** Findings of one rule stand together, and a fix that they share is given once. */
+/** Findings of one rule stand together, and a fix or a cause that they share is given once. */
 function renderGroup(findings: readonly Finding[], most: number): FindingBlock {
   const [first] = findings as [Finding];
   const isOneFix = findings.every(({ fix }) => fix === first.fix);
-  const rest = findings.slice(most);
+  const ordered = [...groupBy(findings, ({ cause }) => cause).values()].flat();
+  const rest = ordered.slice(most);
+  const lineOf = (each: Finding): string => `- ${placeOf(each)}: ${each.message}${isOneFix ? "" : ` Fix: ${each.fix}`}`;
   const text = present([
     `${findings.length > 1 ? ` (${findings.length})` : ""}${isOneFix ? `. Fix: ${first.fix}` : ""}`,
-    ...findings
-      .slice(0, most)
-      .map((each) => `- ${placeOf(each)}: ${each.message}${isOneFix ? "" : ` Fix: ${each.fix}`}`),
+    ...[...groupBy(ordered.slice(0, most), ({ cause }) => cause)].flatMap(([cause, own]) =>
+      cause === undefined ? own.map(lineOf) : [`- ${cause}:`, ...own.map((each) => `  ${lineOf(each)}`)],
+    ),
     rest.length > 0 &&
       `- ${rest.length} more (see one with spec=NAME): ${listSome([...new Set(rest.map(({ spec, file }) => spec ?? file))], 10)}`,
   ]).join("\n");
   return { severity: first.severity, lead: `${first.severity} ${first.rule}`, text };
 }
 
-export function findingBlocks({ findings, checks, skipped }: CheckResult, all: boolean): FindingBlock[] {
+export function summaryOf({ findings, checks }: CheckResult): string {
   const amounts = SEVERITIES.map((severity) =>
     count(findings.filter((each) => each.severity === severity).length, severity),
   );
+  return `${findings.length > 0 ? amounts.join(", ") : "No findings"} (${checks.join(", ")}).`;
+}
+
+export function findingBlocks(result: CheckResult, all: boolean): FindingBlock[] {
+  const { findings, skipped } = result;
   const groups = [...groupBy(findings, ({ rule, severity }) => `${severity} ${rule}`).values()];
   const isOneSpec = new Set(findings.map(({ spec }) => spec)).size === 1;
   const mostOf = (group: Finding[]): number =>
@@ -50,10 +57,7 @@ export function findingBlocks({ findings, checks, skipped }: CheckResult, all: b
         : group[0]?.severity === "note" && group[0].rule !== "uncovered-code"
           ? SHOWN_NOTES
           : SHOWN_OF_A_RULE;
-  const head = [
-    `${findings.length > 0 ? amounts.join(", ") : "No findings"} (${checks.join(", ")}).`,
-    ...skipped.map((why) => `Not checked in full, ${why}`),
-  ];
+  const head = [summaryOf(result), ...skipped.map((why) => `Not checked in full, ${why}`)];
   return [{ lead: "", text: head.join("\n") }, ...groups.map((group) => renderGroup(group, mostOf(group)))];
 }
 

@@ -1,5 +1,5 @@
 import { present } from "../../base/collections.js";
-import { MENTIONS } from "../../code/mentions.js";
+import { COVERS, MENTIONS } from "../../code/mentions.js";
 import { type Scope, specOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { kindOf } from "../../project/summaries.js";
@@ -31,9 +31,10 @@ export function subsystemFindings(project: ProjectSnapshot, scope: Scope): Obser
       kind: document.blockAt(index + 1)?.kind,
     })),
   );
-  const mentions = spec.documents.flatMap((each) => project.extract(each, MENTIONS) ?? []);
-  const hasPaths = mentions.some(
-    ({ paths, covers }) => covers.length > 0 || paths.some(({ text }) => !isMarkdown(text)),
+  const hasPaths = spec.documents.some(
+    (each) =>
+      project.extract(each, COVERS)?.length ||
+      project.extract(each, MENTIONS)?.paths.some(({ text }) => !isMarkdown(text)),
   );
   const hasSignatures = lines.some(({ text, kind }) =>
     (kind === "fence" ? [text] : (text.match(/`[^`]+`/g) ?? [])).some((code) => SIGNATURE.test(code)),

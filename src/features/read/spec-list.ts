@@ -2,7 +2,6 @@ import { present, sum } from "../../base/collections.js";
 import { compact } from "../../base/text.js";
 import { projectGovernance } from "../../code/governance.js";
 import { sourceOf } from "../../code/source.js";
-import { SourceTree } from "../../code/source-tree.js";
 import { specHolding } from "../../layouts/inventory.js";
 import type { Scope, Spec, SpecKind } from "../../model/spec.js";
 import { DOCUMENT_SUMMARY } from "../../model/summary.js";
@@ -55,8 +54,7 @@ export async function governing(
   const own = project.inventory.documentsByPath.get(file);
   const owner = own && specHolding(project.inventory, own);
   if (owner) return [{ spec: owner, reason: "the file is one of its documents" }];
-  const files = await sourceOf(project).files();
   // A folder is governed as a new file in it would be.
   const path = project.workspace.stat(file)?.isDirectory() ? `${file}/_` : file;
-  return (await projectGovernance(project, new SourceTree([...files, path]), withArchived)).withContracts(path);
+  return (await projectGovernance(project, await sourceOf(project).treeWith([path]), withArchived)).withContracts(path);
 }

@@ -28,7 +28,9 @@ export class ToolCall implements Caller {
   readonly tracker: Tracker;
   served: Served[] = [];
   opened?: Opened;
-  private passages: readonly Passage[] = [];
+  passages: readonly Passage[] = [];
+  /** Warnings of what the passages cite and the code does not have. */
+  deadMentions: readonly string[] = [];
   private readonly raised = new Set<string>();
 
   constructor(
@@ -61,7 +63,7 @@ export class ToolCall implements Caller {
   }
 
   get warnings(): string[] {
-    return [...new Set([...this.raised, ...(this.opened?.project.problems ?? [])])];
+    return [...new Set([...this.raised, ...this.deadMentions, ...(this.opened?.project.problems ?? [])])];
   }
 
   /** One line each, as many as fit, and then how many more there are. */

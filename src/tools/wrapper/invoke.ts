@@ -3,6 +3,7 @@ import { asFailure, type ErrorCode, SpecbriefError } from "../../base/errors.js"
 import { inSeconds, LIMITS } from "../../base/limits.js";
 import { estimateTokens, startWithin } from "../../base/tokens.js";
 import { closesFence, fenceOpening } from "../../markdown/blocks.js";
+import { runAgainstCode } from "./against-code.js";
 import { parseArguments } from "./arguments.js";
 import { type Progress, ToolCall } from "./call.js";
 import type { Runtime } from "./runtime.js";
@@ -114,7 +115,7 @@ async function answer(
     if (typeof args.query === "string") query = args.query.slice(0, LIMITS.queryCharacters);
     const projectPath = typeof args.projectPath === "string" ? args.projectPath : undefined;
     call = new ToolCall(runtime, projectPath, stop.signal, options.progress);
-    const work = tool.run(args, call);
+    const work = runAgainstCode(tool, args, call);
     // A write keeps its turn until it has really ended, and its reply must say whether it happened.
     const result = tool.result.parse(
       await (options.patient || tool.effects.changes !== "nothing" ? work : withinTime(work, stop)),

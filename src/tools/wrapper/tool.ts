@@ -33,6 +33,8 @@ export interface ToolCommand<Result = Values> {
   adapt?(args: Values): Values;
   /** In place of the tool's reply. */
   text?(result: Result): string;
+  /** Further forms of the output, which `--format` chooses. */
+  readonly formats?: Record<string, { form(result: Result, root: string): string }["form"]>;
   /** Whether an agent reads the output, which then gets the warnings too, and nothing where there is no project. */
   isForAgent?(flags: Values): boolean;
   /** Whether the exit status is 1 although the call succeeded. */

@@ -9,6 +9,7 @@ const SPEC = "docs/specs/firing.md";
 const CODE = "src/heat/relay.ts";
 const spec = (more = "") => `# Firing\n\nLives in \`${CODE}\`.\n${more}`;
 const START = { [SPEC]: spec(), [CODE]: "one\n", "src/other/a.ts": "" };
+const COVERS = { "specbrief.json": '{"covers":{"src/heat/**":"firing"}}' };
 
 const drift = (root, since) => open(root).call("check_specs", { check: "drift", since });
 const stale = async (root, since) => (await drift(root, since)).findings.filter(({ rule }) => rule === "stale-spec");
@@ -53,6 +54,7 @@ test("what is served from a stale spec carries one line, which follows HEAD", as
     ".kiro/specs/firing/design.md": spec(),
     ".kiro/specs/firing/tasks.md": "- [ ] 1. Go",
     [CODE]: "",
+    ...COVERS,
   });
   const { text } = open(root);
   const warnings = async () =>
@@ -150,11 +152,8 @@ test("a missing path comes with its latest name, unless an open task will make i
   git(root, ["rm", "src/other/a.ts"]);
   const missing = (await drift(root)).findings.filter(({ rule }) => rule === "missing-path");
   expect(missing).toMatchObject([
-    {
-      line: 3,
-      severity: "warning",
-      message: `Cites paths that are gone: ${CODE} (now src/heat/switch.ts), src/other/a.ts.`,
-    },
+    { line: 3, severity: "warning", message: `${CODE} is gone, and is now src/heat/switch.ts.` },
+    { line: 4, severity: "warning", message: "src/other/a.ts is gone.", commits: ["uncommitted"] },
   ]);
 });
 
@@ -198,5 +197,5 @@ test("a deleted path is missing wherever it is cited, unless the line says that 
   commit(root, {});
   expect(
     (await drift(root)).findings.filter(({ rule }) => rule === "missing-path").map(({ message }) => message),
-  ).toEqual(["Cites paths that are gone: src/x/a.ts, src/x/b.ts."]);
+  ).toEqual(["src/x/a.ts is gone.", "src/x/b.ts is gone."]);
 });

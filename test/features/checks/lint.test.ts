@@ -72,7 +72,15 @@ test.each([
   [
     "a thin subsystem spec",
     { "docs/specs/kiln.md": lines("# Kiln", "It is hot.", "## Changelog", "- Made hotter") },
-    ["note no-paths 1", "note no-signatures 1", "note no-edge-cases 1", "note history-in-spec 3"],
+    ["note no-paths 1", "note history-in-spec 3"],
+  ],
+  [
+    "rules that are off unless asked for",
+    {
+      "docs/specs/kiln.md": "In `src/kiln.ts`.",
+      "specbrief.json": '{"rules":{"no-signatures":"note","no-edge-cases":true}}',
+    },
+    ["note no-signatures 1", "note no-edge-cases 1"],
   ],
   ["the subsystem template", { "docs/specs/kiln.md": new TemplateCache().get("subsystem").document.text() }, []],
   [

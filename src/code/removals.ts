@@ -1,0 +1,141 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { causeOf } from "../base/errors.js";
+import { detached } from "../base/text.js";
+import { diffsOf, type FileDiff } from "../git/diffs.js";
+import type { Commit, Hunk } from "../git/output.js";
+import type { Git } from "../git/repository.js";
+import { isCompound } from "../markdown/code-names.js";
+import { readCache, removeCache, writeCache } from "../project/disk-cache.js";
+import type { Store } from "../project/state.js";
+import { baseName, withoutExtension } from "../workspace/paths.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { holdsSecrets, isCode, isSource } from "./source-files.js";
+import { wordsIn } from "./words.js";
+
+/** Where a name was taken out of the code. */
+export interface Removal {
+  readonly path: string;
+  /** The word that stands in its place on a line that is otherwise the same. */
+  readonly successor: string | undefined;
+  /** The line declared it. */
+  readonly wasDeclared: boolean;
+}
+
+export type Removals = ReadonlyMap<string, Removal>;
+
+const COMMITS_A_PROCESS = 100;
+const LINES_A_TURN = 5_000;
+/** A longer line is data, or made by a program. */
+const MAX_LINE = 500;
+const MAX_PAIRED_LINES = 40;
+const WORTH_SAVING = 50;
+const COMMENT = /^\s*(?:\/\/|\/\*|\* |#(?: |$)|-- |<!--)/;
+const DECLARED =
+  /\b(?:class|interface|struct|enum|trait|protocol|type|function|func|fn|def|const(?= [A-Z])) (?:\([^()]*\) )?(\w+)/;
+
+const isOfCode = (line: string): boolean => line.length <= MAX_LINE && !COMMENT.test(line);
+
+/** A plain word is a name only where it is declared. */
+function namesOn(line: string): string[] {
+  const declared = DECLARED.exec(line)?.[1];
+  return wordsIn(line).filter((word) => word === declared || isCompound(word));
+}
+
+function successorIn({ added, removed }: Hunk, line: string, name: string): string | undefined {
+  if (added.length > MAX_PAIRED_LINES || removed.length > MAX_PAIRED_LINES) return undefined;
+  const words = wordsIn(line);
+  const at = words.indexOf(name);
+  const candidates = added.filter(isOfCode).flatMap((other) => {
+    const others = wordsIn(other);
+    const isTwin =
+      others.length === words.length && words.every((word, index) => word === name || word === others[index]);
+    return isTwin && words.length > 1 ? (others[at] ?? []) : [];
+  });
+  const [only, another] = new Set(candidates.filter((word) => !removed.some((each) => wordsIn(each).includes(word))));
+  return another === undefined && only ? detached(only) : undefined;
+}
+
+/** The names that a change took out of source files and did not put back. */
+export async function removalsIn(diffs: Iterable<FileDiff>): Promise<Removals> {
+  const removals = new Map<string, Removal>();
+  const kept = new Set<string>();
+  let lines = 0;
+  for (const { path: current, renamedFrom, deleted, hunks } of diffs) {
+    const path = detached(renamedFrom ?? current);
+    if (!isSource(path)) continue;
+    const stem = withoutExtension(baseName(path));
+    if ((deleted || renamedFrom) && isCode(path) && isCompound(stem) && !removals.has(stem))
+      removals.set(stem, { path, successor: undefined, wasDeclared: false });
+    for (const hunk of hunks) {
+      const added = new Set(hunk.added.filter(isOfCode).flatMap(wordsIn));
+      for (const word of added) kept.add(word);
+      for (const line of hunk.removed.filter(isOfCode))
+        for (const name of namesOn(line)) {
+          const known = removals.get(name);
+          const wasDeclared = DECLARED.exec(line)?.[1] === name;
+          if (added.has(name) || (known?.successor && (known.wasDeclared || !wasDeclared))) continue;
+          const successor = holdsSecrets(path) ? undefined : successorIn(hunk, line, name);
+          if (!known || wasDeclared || (successor && !known.wasDeclared))
+            removals.set(detached(name), { path, successor: successor ?? known?.successor, wasDeclared });
+        }
+      lines += hunk.added.length + hunk.removed.length + 1;
+    }
+    if (lines > LINES_A_TURN) lines = await nextTurn(0);
+  }
+  for (const name of removals.keys()) if (kept.has(name)) removals.delete(name);
+  return removals;
+}
+
+/** What each commit removed. A commit never changes, so each is read once, and kept on disk too. */
+export class RemovalStore implements Store {
+  private loaded?: Map<string, Removals>;
+  private reading: Promise<unknown> = Promise.resolve();
+  private isChanged = false;
+  private readonly cacheKey: string;
+
+  constructor(workspace: Workspace) {
+    this.cacheKey = `${workspace.root}\0removals`;
+  }
+
+  private get byCommit(): Map<string, Removals> {
+    this.loaded ??= (readCache(this.cacheKey) as Map<string, Removals> | undefined) ?? new Map();
+    return this.loaded;
+  }
+
+  of({ hash }: Commit): Removals | undefined {
+    return this.byCommit.get(hash);
+  }
+
+  /** Reads those that are not known, even after its caller has stopped. Gives why some could not be read, if so. */
+  read(git: Git, commits: readonly Commit[]): Promise<string | undefined> {
+    const work = async (): Promise<string | undefined> => {
+      // A first commit removes nothing, and that of a shallow clone only seems to be one.
+      const open = commits.filter((commit) => commit.parents.length > 0 && !this.of(commit)).map(({ hash }) => hash);
+      let problem: string | undefined;
+      for (let from = 0; from < open.length; from += COMMITS_A_PROCESS) {
+        const batch = open.slice(from, from + COMMITS_A_PROCESS);
+        try {
+          const diffs = await diffsOf(git, batch);
+          for (const hash of batch) this.byCommit.set(hash, await removalsIn(diffs.get(hash) ?? []));
+          this.isChanged = true;
+        } catch (error) {
+          problem ??= causeOf(error);
+        }
+      }
+      return problem;
+    };
+    const done = this.reading.then(work);
+    this.reading = done;
+    return done;
+  }
+
+  save(): void {
+    if (this.isChanged && this.byCommit.size >= WORTH_SAVING) writeCache(this.cacheKey, this.byCommit);
+    this.isChanged = false;
+  }
+
+  clear(): void {
+    this.loaded = new Map();
+    removeCache(this.cacheKey);
+  }
+}

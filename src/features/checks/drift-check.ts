@@ -1,0 +1,106 @@
+import { present } from "../../base/collections.js";
+import { asFailure, causeOf } from "../../base/errors.js";
+import { listSome } from "../../base/text.js";
+import { projectGovernance } from "../../code/governance.js";
+import { sourceOf } from "../../code/source.js";
+import type { Git } from "../../git/repository.js";
+import type { Spec } from "../../model/spec.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { staleSpecs } from "./drift.js";
+import { isOn, type Observation, type Rule } from "./finding.js";
+import { missingPaths } from "./missing-paths.js";
+import { type Comparison, missingSymbols } from "./missing-symbols.js";
+import { commitsSince, Gate, HOW_TO_FETCH, isCutShort, USUAL_SINCE } from "./range.js";
+import { type HeldDocument, heldDocument, pathInGit } from "./standing.js";
+import { Sightings } from "./unseen.js";
+
+/** What a rule of drift is given. With a `gate`, it reports only what that range caused. */
+export interface DriftScope extends Comparison {
+  readonly specs: readonly Spec[];
+  readonly documents: readonly HeldDocument[];
+  readonly since: string;
+}
+
+export interface DriftReport {
+  readonly observations: Observation[];
+  readonly skipped: string[];
+  /** A shallow clone lacks part of the range. */
+  readonly isCutShort: boolean;
+}
+
+type DriftRule = (project: ProjectSnapshot, scope: DriftScope) => Promise<Observation[]>;
+
+async function trackedAmong(project: ProjectSnapshot, git: Git, { specs, skip }: DriftScope): Promise<Spec[]> {
+  const realPathOf = ({ path }: Spec): string => pathInGit(project, path);
+  const ignored = await git.ignored(specs.map(realPathOf).filter((path) => !path.startsWith("..")));
+  if (ignored.size > 0) skip(`git ignores ${listSome([...ignored], 3)}, so it cannot tell what came later`);
+  return specs.filter((spec) => !ignored.has(realPathOf(spec)));
+}
+
+const stale: DriftRule = async (project, scope) => {
+  const { git } = project;
+  const { gate, since } = scope;
+  if (!git) return [];
+  const commits = gate?.commits ?? (await commitsSince(git, since));
+  const sightings = await Sightings.of(project, git, since, commits, gate !== undefined);
+  if (gate) for (const complaint of sightings.complaints) project.warn(complaint);
+  const governance = await projectGovernance(project, await sourceOf(project).tree());
+  return staleSpecs(project, git, governance, sightings, await trackedAmong(project, git, scope), gate?.base);
+};
+
+/** Each runs if any of its rules is on. */
+const DRIFT_RULES: readonly (readonly [rules: readonly Rule[], find: DriftRule])[] = [
+  [["stale-spec"], stale],
+  [["missing-path", "unknown-path"], (project, scope) => missingPaths(project, scope.documents, scope)],
+  [
+    ["missing-symbol"],
+    async (project, scope) =>
+      (await sourceOf(project).hasCode()) ? missingSymbols(project, scope.documents, scope) : [],
+  ],
+];
+
+/** `asked` is the caller's `since`. Any but `all` makes this a gate. */
+export async function checkDrift(
+  project: ProjectSnapshot,
+  specs: readonly Spec[],
+  asked: string | undefined,
+): Promise<DriftReport> {
+  const { git, inventory } = project;
+  const since = asked ?? USUAL_SINCE;
+  const skipped = new Set<string>();
+  const skipping =
+    (what: string) =>
+    (why: string): void =>
+      void skipped.add(`${what}: ${why.replace(/\.$/, "")}.`);
+  const failing =
+    (what: string) =>
+    (error: unknown): undefined => {
+      project.signal.throwIfAborted();
+      if (asFailure(error).code === "INVALID_ARGUMENT") throw error;
+      skipping(what)(causeOf(error));
+    };
+
+  if (!git)
+    skipping("drift")(
+      "this is not a git repository, so stale specs, and names and paths that were removed, cannot be found",
+    );
+  const isShort = (git && (await isCutShort(git, since).catch(failing("drift")))) ?? false;
+  const isGate = asked !== undefined && asked !== "all";
+  const gate = git && isGate && !isShort ? await Gate.of(project, git, since).catch(failing("the range")) : undefined;
+  if (!gate && (await git?.isShallow().catch(() => false)))
+    skipping("drift")(`this is a shallow clone, so older commits were not seen. ${HOW_TO_FETCH}`);
+
+  const documents: HeldDocument[] = [];
+  for (const spec of specs) {
+    await project.yieldIfBusy();
+    documents.push(...present(spec.documents.map((ref) => heldDocument(project, ref))));
+  }
+  const observations: Observation[][] = [];
+  for (const [rules, find] of DRIFT_RULES) {
+    const [name = ""] = rules;
+    if (!rules.some((rule) => isOn(inventory.config, rule))) continue;
+    const scope = { specs, documents, since, gate, skip: skipping(name) };
+    observations.push((await find(project, scope).catch(failing(name))) ?? []);
+  }
+  return { observations: observations.flat(), skipped: [...skipped], isCutShort: isShort };
+}

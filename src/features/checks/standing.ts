@@ -1,0 +1,52 @@
+import { globMatcher, type PathMatcher } from "../../base/glob.js";
+import type { DocumentRef } from "../../model/documents.js";
+import { type Spec, specOf } from "../../model/spec.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { kindOf } from "../../project/summaries.js";
+import { isRequired } from "../../tasks/next.js";
+import { tryRealPath } from "../../workspace/paths.js";
+
+/** A `living` spec describes the code as it is, one `in work` also what is to come, and a `record` what once was. */
+export type Standing = "living" | "in work" | "record";
+
+export interface HeldDocument {
+  readonly ref: DocumentRef;
+  readonly spec: Spec;
+  readonly standing: Exclude<Standing, "record">;
+}
+
+export function standingOf(project: ProjectSnapshot, spec: Spec): Standing {
+  if (spec.archived) return "record";
+  const kind = kindOf(project, spec);
+  if (kind === "subsystem" || kind === "contract") return "living";
+  const tasks = project.tasks(spec);
+  return spec.finished || (tasks.length > 0 && !tasks.some(isRequired)) ? "record" : "in work";
+}
+
+/** Undefined for a document that is not held against the code. Reports, summaries and finished plans are records too. */
+export function heldDocument(project: ProjectSnapshot, ref: DocumentRef): HeldDocument | undefined {
+  const owner = project.inventory.owners.get(ref);
+  const spec = owner && specOf(owner);
+  if (!spec || ref.archived || ref.role === "other" || ref.role === "summary") return undefined;
+  const standing = standingOf(project, spec);
+  if (standing === "record") return undefined;
+  const own = standing === "in work" && ref.taskFormat ? project.tasks(spec).filter((task) => task.ref === ref) : [];
+  return own.length > 0 && !own.some(isRequired) ? undefined : { ref, spec, standing };
+}
+
+/** The lines of a held document that are a record: those of its finished tasks. */
+export function isOnFinishedTask(project: ProjectSnapshot, { ref, spec }: HeldDocument, line: number): boolean {
+  const tasks = ref.taskFormat ? project.tasks(spec) : [];
+  const task = tasks.findLast((each) => each.ref === ref && each.entry.start <= line && line <= each.entry.end);
+  return task !== undefined && !isRequired(task);
+}
+
+export function ignoredFiles({ inventory }: ProjectSnapshot): PathMatcher {
+  const matchers = inventory.config.ignore.files.map(globMatcher);
+  return (path) => matchers.some((matches) => matches(path));
+}
+
+/** git knows a linked file by where the link leads. */
+export function pathInGit({ workspace }: ProjectSnapshot, path: string): string {
+  return workspace.projectPath(tryRealPath(workspace.absolute(path)) ?? path);
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import { LIMITS } from "../base/limits.js";
+import type { Hunk } from "./output.js";
+import type { GitOptions } from "./process.js";
+import type { Git } from "./repository.js";
+
+export interface FileDiff {
+  readonly path: string;
+  readonly renamedFrom: string | undefined;
+  readonly deleted: boolean;
+  readonly hunks: readonly Hunk[];
+}
+
+const PATCH = `-p -U0 -M --inter-hunk-context=0 --no-prefix --relative --no-color --no-ext-diff --no-textconv
+  --ignore-submodules`.split(/\s+/);
+/** Left out early because they are large. The caller decides what else is no source. */
+const BULK = "*.md *.lock *-lock.* *.svg *.map *.min.* node_modules/** vendor/** dist/**"
+  .split(" ")
+  .map((pattern) => `:(exclude,glob)**/${pattern}`);
+
+const patiently = (options: GitOptions): GitOptions => ({ ...options, timeoutMs: LIMITS.gitWalkMilliseconds });
+
+function parseFile(text: string): FileDiff {
+  const [first = "", ...lines] = text.split("\n");
+  const hunks: Hunk[] = [];
+  const header: string[] = [];
+  for (const line of lines) {
+    if (line.startsWith("@@")) hunks.push({ line: Number(/\+(\d+)/.exec(line)?.[1]), added: [], removed: [] });
+    else if (hunks.length === 0) header.push(line);
+    else if (line.startsWith("+")) hunks.at(-1)?.added.push(line.slice(1));
+    else if (line.startsWith("-")) hunks.at(-1)?.removed.push(line.slice(1));
+  }
+  const after = (label: string): string | undefined =>
+    header.find((line) => line.startsWith(label))?.slice(label.length);
+  // Without prefixes, the first line holds the path twice unless the file was renamed.
+  const path = after("rename to ") ?? first.slice(0, (first.length - 1) / 2);
+  return { path, renamedFrom: after("rename from "), deleted: after("deleted file") !== undefined, hunks };
+}
+
+/** One file at a time, so that a caller can pause between them. */
+function* parseDiff(output: string): Generator<FileDiff> {
+  for (const text of `\n${output}`.split("\ndiff --git ").slice(1)) yield parseFile(text);
+}
+
+/** What each commit changed or deleted in source files, against its first parent. */
+export async function diffsOf(git: Git, hashes: readonly string[]): Promise<Map<string, Iterable<FileDiff>>> {
+  const marker = randomUUID();
+  const chosen = ["--no-walk=unsorted", "--stdin", "--first-parent", "-m", "--diff-filter=DMR"];
+  const args = ["log", `--format=${marker}%H`, ...chosen, ...PATCH, "--", ".", ...BULK];
+  const output = await git.run(args, patiently({ input: `${hashes.join("\n")}\n` }));
+  return new Map(
+    output
+      .split(marker)
+      .slice(1)
+      .map((record) => [record.slice(0, record.indexOf("\n")), parseDiff(record)]),
+  );
+}
+
+/** How the tracked files of the work tree differ from a commit. */
+export async function diffFrom(git: Git, commit: string): Promise<Iterable<FileDiff>> {
+  const options = patiently({ settings: await git.withoutFilters() });
+  return parseDiff(await git.run(["diff-index", ...PATCH, commit, "--"], options));
+}
+
+/** The texts of files at commits, in the order asked. Undefined where a commit has no such file. */
+export async function textsAt(
+  git: Git,
+  files: readonly { commit: string; path: string }[],
+): Promise<(string | undefined)[]> {
+  // git answers a name that it does not know with that name, which parts one answer from the next.
+  const marker = `${randomUUID()}-end`;
+  const input = files.map(({ commit, path }) => `${commit}:./${path.replace(/[\r\n]/g, "")}\n${marker}\n`).join("");
+  const answers = (await git.run(["cat-file", "--batch"], patiently({ input }))).split(`${marker} missing\n`);
+  return files.map((_, index) => {
+    const answer = answers[index] ?? "";
+    return /^[0-9a-f]+ blob \d+\n/.test(answer) ? answer.slice(answer.indexOf("\n") + 1, -1) : undefined;
+  });
+}

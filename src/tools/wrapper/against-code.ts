@@ -1,0 +1,38 @@
+import { causeOf } from "../../base/errors.js";
+import { LIMITS } from "../../base/limits.js";
+import { deadMentions } from "../../features/checks/served.js";
+import type { ToolCall } from "./call.js";
+import type { Tool } from "./tool.js";
+
+type Values = Record<string, unknown>;
+
+const notCompared = (why: string): string[] => [
+  `These passages were not compared with the code: ${why.replace(/\.$/, "")}.`,
+];
+
+/** Reading a large project's source or history goes on after this has given up, so a later call finds it done. */
+function compare({ opened, passages }: ToolCall): Promise<string[]> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(notCompared("it is still being read")), LIMITS.compareMilliseconds);
+    void (opened ? deadMentions(opened.project, passages) : Promise.resolve([]))
+      .catch((error) => notCompared(causeOf(error)))
+      .then(resolve)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
+/**
+ * Runs a tool, and warns of the names and paths in its passages that the code does not have. Where there are any, it
+ * runs the tool again, so that the reply makes room for the warning and its `rev` covers it.
+ */
+export async function runAgainstCode(tool: Tool, args: Values, call: ToolCall): Promise<Values> {
+  const first = await tool.run(args, call);
+  if (call.passages.length === 0) return first;
+  call.deadMentions = await compare(call);
+  if (call.deadMentions.length === 0 || tool.effects.changes !== "nothing") return first;
+  const texts = (): string => call.passages.map(({ text }) => text).join();
+  const before = texts();
+  const second = await tool.run(args, call);
+  if (texts() !== before) call.deadMentions = await compare(call);
+  return second;
+}
