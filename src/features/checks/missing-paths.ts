@@ -117,7 +117,7 @@ export async function missingPaths(
       const place = { spec: spec.name, file: ref.path, line: lines[0] as number, lines, files: [text] };
       // A proposal may be the very work that removes a file.
       found.push({
-        observation: { ...what, ...place, minor: spec.kind === "change" && !past?.renamedTo },
+        observation: { ...what, ...place, minor: standing === "proposal" && !past?.renamedTo },
         path: past?.path ?? full,
       });
     }

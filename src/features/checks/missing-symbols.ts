@@ -160,7 +160,7 @@ function outdatedLines(
   const isRenamed = loss.wasDeclared && successor !== undefined && !project.read(ref)?.text().includes(successor);
   if (standing === "living") return name.lines.length === 0 && isRenamed ? name.asides : name.lines;
   // Work in hand may itself remove a name, or bring back one that went before it was planned.
-  const isOwnWork = all.some(({ disowned }) => disowned.includes(name.name)) || (spec.kind === "change" && !isRenamed);
+  const isOwnWork = all.some(({ disowned }) => disowned.includes(name.name)) || (standing === "proposal" && !isRenamed);
   return isOwnWork || loss.age >= Math.max(born, 0) ? [] : name.lines;
 }
 

@@ -1,13 +1,25 @@
 import { globMatcher, type PathMatcher } from "../../base/glob.js";
 import type { DocumentRef } from "../../model/documents.js";
-import { type Spec, specOf } from "../../model/spec.js";
+import { type Spec, type SpecKind, specOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { kindOf } from "../../project/summaries.js";
 import { isRequired } from "../../tasks/next.js";
 import { tryRealPath } from "../../workspace/paths.js";
 
-/** A `living` spec describes the code as it is, one `in work` also what is to come, and a `record` what once was. */
-export type Standing = "living" | "in work" | "record";
+/**
+ * A `living` spec describes the code as it is, and one `in work` also what is to come. A `proposal` is about altering
+ * what it names, and a `record` tells what once was.
+ */
+export type Standing = "living" | "in work" | "proposal" | "record";
+
+/** Any layout's spec can state its kind as `type` in its front matter. */
+const UNTIL_FINISHED: Record<SpecKind, Standing> = {
+  subsystem: "living",
+  contract: "living",
+  feature: "in work",
+  phase: "in work",
+  change: "proposal",
+};
 
 export interface HeldDocument {
   readonly ref: DocumentRef;
@@ -17,10 +29,10 @@ export interface HeldDocument {
 
 export function standingOf(project: ProjectSnapshot, spec: Spec): Standing {
   if (spec.archived) return "record";
-  const kind = kindOf(project, spec);
-  if (kind === "subsystem" || kind === "contract") return "living";
+  const standing = UNTIL_FINISHED[kindOf(project, spec)];
+  if (standing === "living") return standing;
   const tasks = project.tasks(spec);
-  return spec.finished || (tasks.length > 0 && !tasks.some(isRequired)) ? "record" : "in work";
+  return spec.finished || (tasks.length > 0 && !tasks.some(isRequired)) ? "record" : standing;
 }
 
 /** Undefined for a document that is not held against the code. Reports, summaries and finished plans are records too. */
@@ -30,7 +42,7 @@ export function heldDocument(project: ProjectSnapshot, ref: DocumentRef): HeldDo
   if (!spec || ref.archived || ref.role === "other" || ref.role === "summary") return undefined;
   const standing = standingOf(project, spec);
   if (standing === "record") return undefined;
-  const own = standing === "in work" && ref.taskFormat ? project.tasks(spec).filter((task) => task.ref === ref) : [];
+  const own = standing !== "living" && ref.taskFormat ? project.tasks(spec).filter((task) => task.ref === ref) : [];
   return own.length > 0 && !own.some(isRequired) ? undefined : { ref, spec, standing };
 }
 
