@@ -1,4 +1,5 @@
 import type { DocumentRef, Role } from "../model/documents.js";
+import type { DecisionRecord } from "../model/guide.js";
 import type { AppliedGuide } from "../project/guides.js";
 import { baseName, withoutExtension } from "../workspace/paths.js";
 
@@ -9,7 +10,9 @@ const TITLES: Partial<Record<Role, string>> = {
 };
 
 export function steeringTitle({ role, path }: DocumentRef): string {
-  return TITLES[role] ?? withoutExtension(baseName(path));
+  const name = withoutExtension(baseName(path));
+  // Every folder may have an AGENTS.md.
+  return TITLES[role] ?? (/^(?:AGENTS|CLAUDE|GEMINI|)$/.test(name) ? path : name);
 }
 
 /** Says when a document that was not included would apply. */
@@ -19,4 +22,12 @@ export function describeCondition({ ref, inclusion: { mode, patterns, descriptio
       ? `for ${patterns.slice(0, 6).join(", ").slice(0, 200) || "no pattern"}`
       : description || (mode === "always" ? "for another package" : "on request");
   return `- ${ref.path}: ${condition}`;
+}
+
+/** Why a decision is not in force, or "". */
+export function describeStanding({ standing, status, successor }: DecisionRecord): string {
+  if (standing === "in force") return "";
+  return successor === undefined
+    ? status
+    : `${status === "superseded" ? status : `${status}, superseded`} by ${successor}`;
 }

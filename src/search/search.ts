@@ -13,6 +13,8 @@ import { CLOSENESS, HITS, SCORE, STANDING } from "./weights.js";
 export interface Indexed {
   readonly ref: DocumentRef;
   readonly segment: Segment;
+  /** What its scores are multiplied by, if not 1. */
+  readonly weight?: number;
 }
 
 export interface Hit extends LineRange {
@@ -108,7 +110,7 @@ function bestByFrequency(
   for (let match = 0; match < matches.segments.length; match++) {
     const at = matches.segments[match] as number;
     const passage = matches.passages[match] as number;
-    const { ref, segment } = index[at] as Indexed;
+    const { ref, segment, weight = 1 } = index[at] as Indexed;
     const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / meanLength;
     const damping = 1 - lengthEffect + lengthEffect * Math.max(length, SCORE.shortest);
     let score = 0;
@@ -120,7 +122,7 @@ function bestByFrequency(
       score += ((worth[term] as number) * frequency * (saturation + 1)) / (frequency + saturation);
       covered += (expected[term] as number) * Math.min(1, (own + named) * SCORE.coverage);
     }
-    score = Math.fround(score * (SCORE.uncovered + covered / total) * standing(ref));
+    score = Math.fround(score * (SCORE.uncovered + covered / total) * standing(ref) * weight);
     if (score < floor || !accepts(() => passageTokens(segment, passage))) continue;
     if (best.push({ match, score }) >= most * 2) {
       best = best.sort(byScore).slice(0, most);

@@ -50,6 +50,9 @@ export const CLOSENESS = {
 /** Requirements say what holds. Reports and logs only talk about it. */
 export const STANDING = { requirements: 1.15, other: 0.9, archived: 0.8 };
 
+/** What a decision record keeps by its standing. These were set by hand. */
+export const DECISIONS = { "in force": 1, proposed: 0.9, ended: 0.5 };
+
 export const HITS = {
   /** How many passages, beyond twice the limit, are ranked again by closeness. */
   reranked: 20,

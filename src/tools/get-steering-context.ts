@@ -12,7 +12,7 @@ export const getSteeringContext = defineTool({
   input: z.object({
     files: z.array(z.string()).max(1_000).optional().meta({
       description: "Source paths; adds the steering for them",
-      help: "source paths whose conditional steering is added",
+      help: "source paths whose conditional steering, rules and decisions are added",
       isPath: true,
     }),
     maxTokens,
@@ -23,6 +23,8 @@ export const getSteeringContext = defineTool({
     /** Which of the three the project has. */
     documents: z.object({ product: z.boolean(), tech: z.boolean(), structure: z.boolean() }),
     context: z.string(),
+    /** The rule files that a client loads by itself. */
+    alwaysOn: z.array(z.string()).optional(),
     sections: z.number(),
     complete: z.boolean(),
     ...revision,
@@ -49,7 +51,8 @@ export const getSteeringContext = defineTool({
     );
     const has = (role: Role): boolean => gathered.guides.some(({ ref }) => fills(ref, role));
     const documents = { product: has("product"), tech: has("tech"), structure: has("structure") };
-    return { documents, context, ...rest, ...revised };
+    const alwaysOn = gathered.alwaysOn.length > 0 ? gathered.alwaysOn.map(({ ref }) => ref.path) : undefined;
+    return { documents, context, alwaysOn, ...rest, ...revised };
   },
   render: ({ context }) => context,
 });

@@ -15,18 +15,26 @@ const hitSchema = passage.extend({
   whole: z.boolean(),
   score: z.number(),
   copies: z.array(z.string()),
+  /** Why the decision that it is from is not in force. */
+  standing: z.string().optional(),
+  /** Set where it quotes a decision's options: the lines that say what was chosen. */
+  outcome: z.string().optional(),
 });
 
 export const searchSpecs = defineTool({
   name: "search_specs",
   description:
-    'Best passages of specs, steering and tasks. Give the words the spec would use, with synonyms, or an identifier or "phrase". Use instead of grep.',
+    'Best passages of specs, tasks, rules and decisions. Give the words the spec would use, with synonyms, or an identifier or "phrase". Use instead of grep.',
   effects: READS,
   input: z.object({
     query: z.string().meta({
       help: 'the words that the spec would use, with synonyms; or a question, an identifier or a "quoted phrase"',
     }),
     spec: onlySpec,
+    all: z
+      .boolean()
+      .optional()
+      .meta({ description: "Other markdown too", help: "also search the other markdown that git does not ignore" }),
     limit: limitUpTo(50),
     maxTokens,
     projectPath,
@@ -40,6 +48,8 @@ export const searchSpecs = defineTool({
     /** Words of the query that no document holds. */
     missing: z.array(z.string()),
     suggestions: z.array(z.string()),
+    /** Where little was found: the places of the markdown that `all` would add. */
+    notSearched: z.array(z.object({ path: z.string(), files: z.number() })).optional(),
   }),
   commands: [
     {
@@ -50,16 +60,17 @@ export const searchSpecs = defineTool({
       adapt: ({ query, ...rest }) => ({ ...rest, query: Array.isArray(query) ? query.join(" ") : query }),
     },
   ],
-  async run({ query, spec, limit = USUAL_LIMIT, maxTokens: asked }, call) {
+  async run({ query, spec, all, limit = USUAL_LIMIT, maxTokens: asked }, call) {
     checkQuery(query);
     const project = await call.project(spec);
-    const found = await findPassages(project, query, spec, limit);
+    const found = await findPassages(project, { query, spec, all, limit });
 
     const budget = call.budget(asked, USUAL_TOKENS, "search", Math.max(0, limit - USUAL_LIMIT) * 150);
     const { hits, passages, omitted } = showHits(project, found, budget);
     call.serve(passages);
     const { corrections, missing, suggestions } = found;
-    return { query, hits, omitted, corrections, missing, suggestions };
+    const notSearched = found.notSearched.length > 0 ? found.notSearched : undefined;
+    return { query, hits, omitted, corrections, missing, suggestions, notSearched };
   },
   render: renderSearch,
 });

@@ -26,6 +26,7 @@ import { tryRealPath } from "../../workspace/paths.js";
 import { tryStat } from "../../workspace/stamp.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { addCommand, onRun, type Run } from "../command.js";
+import { describeGuides, examineGuides, type GuideReport } from "./doctor-guides.js";
 import { clientFolder } from "./setup.js";
 
 /** The SDK takes up to four seconds to end a command that does not stop by itself. */
@@ -44,6 +45,7 @@ interface ProjectReport {
     steering: number;
   }[];
   readonly documents: number;
+  readonly guides: GuideReport;
 }
 
 interface ClientReport {
@@ -79,6 +81,7 @@ async function examineProject(run: Run, skipped: string[]): Promise<ProjectRepor
     git: git ?? "not a repository, so drift and commits are left out",
     layouts,
     documents: documents.length,
+    guides: await examineGuides(project),
   };
 }
 
@@ -143,7 +146,7 @@ async function examineClient(workspace: Workspace, name: keyof typeof CLIENTS, t
   }
 }
 
-function describeProject({ root, why, git, layouts, documents }: ProjectReport): string[] {
+function describeProject({ root, why, git, layouts, documents, guides }: ProjectReport): string[] {
   const lines = layouts.map(({ layout, package: base, specs, archived, tasks, steering }) => {
     const counts = present([
       count(specs, "spec"),
@@ -159,6 +162,7 @@ function describeProject({ root, why, git, layouts, documents }: ProjectReport):
     `  Git: ${git}`,
     `Layouts (${count(documents, "document")}):`,
     ...lines,
+    ...describeGuides(guides),
   ];
 }
 

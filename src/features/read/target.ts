@@ -3,12 +3,16 @@ import type { DocumentRef, Excerpt } from "../../model/documents.js";
 import { indexRequirements, leavesOf, placeOf, type Requirement } from "../../model/requirements.js";
 import { inheritedBy, type Scope } from "../../model/spec.js";
 import type { Task } from "../../model/task.js";
+import { decisionsAmong } from "../../project/decisions.js";
 import { doubtsIn, warnOf } from "../../project/doubts.js";
+import { guidesAbove } from "../../project/guides.js";
 import { ambiguous, matchDocuments, matchScopes } from "../../project/names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { wholeDocument } from "../../reply/fit.js";
+import { describeStanding } from "../../reply/guide-lines.js";
 import { citedBy, requirementsOf } from "../../tasks/citations.js";
 import { warnIfStale } from "../checks/drift.js";
+import { otherDocumentAt } from "./other-documents.js";
 import { selectSection } from "./sections.js";
 
 /** A spec, or one document with the spec that it belongs to. */
@@ -18,12 +22,17 @@ interface Target {
   readonly excerpts: Excerpt[];
 }
 
-function documentNamed(project: ProjectSnapshot, name: string): DocumentRef | undefined {
+async function documentNamed(project: ProjectSnapshot, name: string): Promise<DocumentRef | undefined> {
   const path = project.workspace.confinedPath(name);
   const template = project.inventory.layouts
     .flatMap(({ templates }) => Object.values(templates))
     .find((each) => each === path);
-  const found = template ? [{ path, role: "other" } as const] : matchDocuments(project.inventory, path);
+  if (template) return { path, role: "other" };
+  const found = matchDocuments(project.inventory, path);
+  if (found[0]?.path === path) return found[0];
+  // The file at this very path comes before those whose paths only end so.
+  const other = await otherDocumentAt(project, path).catch((error) => (found[0] ? undefined : Promise.reject(error)));
+  if (other) return other;
   if (found.length > 1)
     throw ambiguous(
       name,
@@ -32,15 +41,27 @@ function documentNamed(project: ProjectSnapshot, name: string): DocumentRef | un
   return found[0];
 }
 
-function targetNamed(project: ProjectSnapshot, name: string): Target {
+function warnIfNotInForce(project: ProjectSnapshot, { path }: DocumentRef): void {
+  const { guides, documentsByPath } = project.inventory;
+  const around = documentsByPath.has(path) ? guides : guidesAbove(project, [path]);
+  if (!around.some(({ ref, kind }) => kind === "decision" && ref.path === path)) return;
+  const decision = decisionsAmong(project, around).find(({ ref }) => ref.path === path);
+  const standing = decision && describeStanding(decision);
+  if (standing) project.warn(`${path} is not in force: ${standing}.`);
+}
+
+async function targetNamed(project: ProjectSnapshot, name: string): Promise<Target> {
   const isSpec =
     project.inventory.scopesByName.has(name) ||
     (!/\.\w+$/.test(name.replace(/\.\d+$/, "")) && matchScopes(project.inventory, name).length > 0);
-  const ref = isSpec ? undefined : documentNamed(project, name);
+  const ref = isSpec ? undefined : await documentNamed(project, name);
   if (ref) {
     const owner = project.inventory.owners.get(ref);
     if (owner) project.focusOn(owner);
-    else project.focusOutsideSpecs();
+    else {
+      project.focusOutsideSpecs();
+      warnIfNotInForce(project, ref);
+    }
     return { scope: owner, name: ref.path, excerpts: [wholeDocument(project.require(ref))] };
   }
   const spec = project.focusOn(
@@ -90,7 +111,7 @@ export async function gatherReading(
   given: string,
   section: string | undefined,
 ): Promise<Reading> {
-  const target = targetNamed(project, given);
+  const target = await targetNamed(project, given);
   const { scope, name, excerpts: whole } = target;
   if (scope) await warnIfStale(project, scope);
   const refs = present(whole.map(({ document }) => project.inventory.documentsByPath.get(document.path)));

@@ -1,14 +1,17 @@
 import { sum } from "../../base/collections.js";
+import { formatRange, overlap } from "../../base/ranges.js";
 import { specHolding } from "../../layouts/inventory.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import type { DocumentRef } from "../../model/documents.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { Budget } from "../../reply/budget.js";
+import { describeStanding } from "../../reply/guide-lines.js";
 import { type Passage, plainPassage, quote } from "../../reply/passage.js";
-import type { Found, Hit } from "../../search/search.js";
+import type { Hit } from "../../search/search.js";
 import { baseName } from "../../workspace/paths.js";
 import { extentsOf } from "./extents.js";
-import { renderHit, type ShownHit } from "./render.js";
+import type { Searched } from "./find.js";
+import { renderHit, renderNotSearched, type ShownHit } from "./render.js";
 import { bodyLines, Said } from "./said.js";
 import { snippetOf } from "./snippets.js";
 
@@ -64,7 +67,7 @@ class HitWriter {
 
   constructor(
     private readonly project: ProjectSnapshot,
-    private readonly found: Found,
+    private readonly found: Searched,
     private readonly budget: Budget,
   ) {
     this.spare = Math.max(0, budget.left - Math.max(USUAL_TOKENS, budget.total * USUAL_SHARE));
@@ -96,7 +99,9 @@ class HitWriter {
   }
 
   private copyName(ref: DocumentRef, spec: string | undefined): string {
-    const owner = specHolding(this.project.inventory, ref)?.name;
+    const { inventory } = this.project;
+    if (!inventory.documentsByPath.has(ref.path)) return ref.path;
+    const owner = specHolding(inventory, ref)?.name;
     return owner !== undefined && owner !== spec ? owner : baseName(ref.path);
   }
 
@@ -150,8 +155,19 @@ class HitWriter {
       whole,
       score: Number(score.toFixed(2)),
       copies: copies.map((copy) => this.copyName(copy, spec)),
+      ...this.cautionsFor(ref, passage),
     };
     return { shown, passage };
+  }
+
+  private cautionsFor(ref: DocumentRef, { served }: Passage): Pick<ShownHit, "standing" | "outcome"> {
+    const decision = this.found.decisions.get(ref.path);
+    if (!decision) return {};
+    const hasOptions = served.some((range) => decision.options.some((option) => overlap(option, range) > 0));
+    return {
+      standing: describeStanding(decision) || undefined,
+      outcome: hasOptions ? decision.outcome.slice(0, 1).map(formatRange).join() : undefined,
+    };
   }
 
   private roomFor(hit: Hit, later: readonly Hit[]): Room | undefined {
@@ -179,7 +195,8 @@ class HitWriter {
   }
 }
 
-export function showHits(project: ProjectSnapshot, found: Found, budget: Budget): ShownHits {
+export function showHits(project: ProjectSnapshot, found: Searched, budget: Budget): ShownHits {
   budget.spend(12 * (1 + found.corrections.length) + 4 * Math.min(5, found.missing.length));
+  budget.charge(renderNotSearched(found.notSearched));
   return new HitWriter(project, found, budget).write();
 }

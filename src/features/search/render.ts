@@ -2,6 +2,7 @@ import { present } from "../../base/collections.js";
 import { clip, count, listSome } from "../../base/text.js";
 import { headerOf, type Passage } from "../../reply/passage.js";
 import type { Found } from "../../search/search.js";
+import { describePlaces, type Place } from "../read/other-documents.js";
 
 export interface ShownHit extends Omit<Passage, "served"> {
   readonly spec?: string | undefined;
@@ -10,29 +11,47 @@ export interface ShownHit extends Omit<Passage, "served"> {
   readonly whole: boolean;
   readonly score: number;
   readonly copies: string[];
+  /** Why the decision that it is from is not in force. */
+  readonly standing?: string | undefined;
+  /** Set where it quotes a decision's options: the lines that say what was chosen, or "". */
+  readonly outcome?: string | undefined;
 }
 
 export interface SearchResult extends Pick<Found, "corrections" | "missing" | "suggestions"> {
   readonly query: string;
   readonly hits: readonly ShownHit[];
   readonly omitted: number;
+  readonly notSearched?: readonly Place[] | undefined;
 }
 
 export function renderHit(hit: ShownHit): string {
-  const copies = hit.copies.length > 0 ? ` [also in ${listSome(hit.copies, 1)}]` : "";
-  return `${headerOf(hit)}${hit.whole ? "" : " [excerpt]"}${hit.archived ? " [archived]" : ""}${copies}\n${hit.text}`;
+  const marks = present([
+    !hit.whole && "excerpt",
+    hit.archived && "archived",
+    hit.standing,
+    hit.outcome !== undefined &&
+      `has options that were not chosen${hit.outcome && `; the outcome is at ${hit.outcome}`}`,
+    hit.copies.length > 0 && `also in ${listSome(hit.copies, 1)}`,
+  ]);
+  return `${headerOf(hit)}${marks.map((mark) => ` [${mark}]`).join("")}\n${hit.text}`;
 }
 
-export function renderSearch({ query, hits, omitted, corrections, missing, suggestions }: SearchResult): string {
+export function renderNotSearched(places: readonly Place[]): string {
+  return places.length === 0 ? "" : `Not searched: ${describePlaces(places, 3)}. all: true adds this other markdown.`;
+}
+
+export function renderSearch(result: SearchResult): string {
+  const { query, hits, omitted, corrections, missing, suggestions } = result;
+  const notSearched = renderNotSearched(result.notSearched ?? []);
   if (hits.length === 0) {
     const hint = suggestions.length > 0 ? ` The project does use: ${suggestions.join(", ")}.` : "";
-    return `No passage matches ${clip(query, 80)}.${hint}`;
+    return present([`No passage matches ${clip(query, 80)}.${hint}`, notSearched]).join("\n");
   }
   const notes = present([
     corrections.length > 0 &&
       `Read ${corrections.map(({ typed, read }) => `${clip(typed, 30)} as ${read}`).join(", ")}.`,
     missing.length > 0 &&
-      `Found nowhere: ${listSome(
+      `${notSearched ? "Not found" : "Found nowhere"}: ${listSome(
         missing.map((word) => clip(word, 30)),
         5,
       )}.`,
@@ -41,5 +60,6 @@ export function renderSearch({ query, hits, omitted, corrections, missing, sugge
     notes.join(" "),
     ...hits.map(renderHit),
     omitted > 0 && `${count(omitted, "more hit")} did not fit: raise maxTokens.`,
+    notSearched,
   ]).join("\n\n");
 }

@@ -41,6 +41,8 @@ export const ALWAYS: Extractor<Inclusion> = {
   compute: () => ({ mode: "always", patterns: [], description: "" }),
 };
 
+const BY_PATHS = scopedBy("Claude Code and Cline", { key: "paths", otherwise: "always" });
+
 const TRIGGERS = new Map<string, "always" | "manual">([
   ["always_on", "always"],
   ["manual", "manual"],
@@ -59,7 +61,7 @@ const RULE_FILES = [
 ];
 
 export const RULE_FOLDERS: readonly { path: string; ending: string; inclusion: Extractor<Inclusion> }[] = [
-  { path: ".claude/rules", ending: ".md", inclusion: scopedBy("Claude Code", { key: "paths", otherwise: "always" }) },
+  { path: ".claude/rules", ending: ".md", inclusion: BY_PATHS },
   {
     path: ".cursor/rules",
     ending: ".mdc",
@@ -83,7 +85,8 @@ export const RULE_FOLDERS: readonly { path: string; ending: string; inclusion: E
       stated: (fields) => TRIGGERS.get(asText(field(fields, "trigger")).toLowerCase()),
     }),
   },
-  { path: ".clinerules", ending: ".md", inclusion: scopedBy("Cline", { key: "paths", otherwise: "always" }) },
+  { path: ".clinerules", ending: ".md", inclusion: BY_PATHS },
+  { path: ".cline/rules", ending: ".md", inclusion: BY_PATHS },
 ];
 
 function filesBelow(folder: Folder | undefined): string[] {

@@ -1,0 +1,83 @@
+// The markdown that belongs to no layout: guides at any depth, and all the rest.
+
+import { getOrAdd, groupBy, present, unique } from "../../base/collections.js";
+import { SpecbriefError } from "../../base/errors.js";
+import { listSome } from "../../base/text.js";
+import { sourceOf } from "../../code/source.js";
+import { isDependency } from "../../code/source-files.js";
+import { homeOfGuide } from "../../layouts/guides/index.js";
+import type { DocumentRef } from "../../model/documents.js";
+import type { Guide } from "../../model/guide.js";
+import { guidesAbove, guidesIn } from "../../project/guides.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { isMarkdown, toProjectPath } from "../../workspace/paths.js";
+
+interface Sorted {
+  readonly homes: readonly string[];
+  readonly markdown: readonly DocumentRef[];
+}
+
+const sortedLists = new WeakMap<readonly string[], Sorted>();
+
+async function sortedFiles(project: ProjectSnapshot): Promise<Sorted> {
+  const files = await sourceOf(project).files();
+  return getOrAdd(sortedLists, files, () => {
+    const texts = files.filter((path) => /\.mdc?$|(?:^|\/)\.[^/]*$/i.test(path) && !isDependency(path));
+    return {
+      homes: unique(["", ...present(texts.map(homeOfGuide))]),
+      markdown: texts.filter(isMarkdown).map((path) => ({ path, role: "other" })),
+    };
+  });
+}
+
+export interface OtherDocuments {
+  readonly guides: readonly Guide[];
+  /** The markdown that is neither a layout's nor a guide, and that git does not ignore. */
+  readonly rest: readonly DocumentRef[];
+}
+
+/** It checks every folder of the source, so it is for calls about the whole project. */
+export async function otherDocuments(project: ProjectSnapshot): Promise<OtherDocuments> {
+  const { homes, markdown } = await sortedFiles(project);
+  const guides = guidesIn(project, homes);
+  const taken = new Set(guides.map(({ ref }) => ref.path));
+  return {
+    guides,
+    rest: markdown.filter(({ path }) => !taken.has(path) && !project.inventory.documentsByPath.has(path)),
+  };
+}
+
+/** The guide or other markdown at this very path. Throws for markdown that is there, but not the project's. */
+export async function otherDocumentAt(project: ProjectSnapshot, path: string): Promise<DocumentRef | undefined> {
+  const { workspace } = project;
+  if (path.startsWith("..") || !workspace.stat(path)?.isFile()) return undefined;
+  const guide = guidesAbove(project, [path]).find(({ ref }) => ref.path === path);
+  if (guide || !isMarkdown(path)) return guide?.ref;
+  // A link must not lead to what git ignores, and on some disks a path may be typed in another letter case.
+  const real = toProjectPath(workspace.root, workspace.realFile(path));
+  const { markdown } = await sortedFiles(project);
+  const found = project.inventory.documentsByPath.get(real) ?? markdown.find((ref) => ref.path === real);
+  if (found) return found;
+  const cause = "is not served: git ignores it, or it lies among dependencies or in another repository.";
+  throw new SpecbriefError("NOT_FOUND", `${path} ${cause} Open it with your own tools.`);
+}
+
+export interface Place {
+  /** A top folder with a slash after it, or a file at the top. */
+  readonly path: string;
+  readonly files: number;
+}
+
+/** Where these documents lie, the fullest place first. */
+export function placesOf(refs: readonly DocumentRef[]): Place[] {
+  return [...groupBy(refs, ({ path }) => path.slice(0, path.indexOf("/") + 1) || path)]
+    .map(([path, { length }]) => ({ path, files: length }))
+    .sort((a, b) => Number(a.path.startsWith(".")) - Number(b.path.startsWith(".")) || b.files - a.files);
+}
+
+export function describePlaces(places: readonly Place[], most: number): string {
+  return listSome(
+    places.map(({ path, files }) => (path.endsWith("/") ? `${path} (${files})` : path)),
+    most,
+  );
+}
