@@ -82,9 +82,9 @@ export class Governance {
     return this.stated(path) ?? this.inferred(path);
   }
 
-  /** The same, then the contracts to which one of them is a party. */
+  /** Those worth reading, then the contracts to which one of them is a party. */
   withContracts(path: string): Governor[] {
-    const governors = this.governorsOf(path);
+    const governors = this.worthReading(path);
     this.contracts ??= this.claims
       .filter(({ spec }) => kindOf(this.project, spec) === "contract")
       .map(({ spec }) => ({ spec, parties: this.partiesOf(spec) }));
@@ -94,6 +94,18 @@ export class Governance {
       return isNew ? [{ spec, reason: `a contract with ${party.spec.name}`, score: 0, basis: "contract" }] : [];
     });
     return [...governors, ...contracts];
+  }
+
+  /** Evidence orders the specs that one rule names. A guess is given only near the best. */
+  private worthReading(path: string): Governor[] {
+    const all = this.governorsOf(path);
+    const [best] = all;
+    if (!best || all.length === 1) return all;
+    if (best.basis !== "stated")
+      return all.filter(({ basis, score }) => basis !== "inferred" || score >= best.score * GOVERNORS.guessShare);
+    const evidence = new Map(this.inferred(path).map(({ spec, score }) => [spec, score]));
+    const rule = ({ reason }: Governor): number => all.findIndex((other) => other.reason === reason);
+    return all.toSorted((a, b) => rule(a) - rule(b) || (evidence.get(b.spec) ?? 0) - (evidence.get(a.spec) ?? 0));
   }
 
   /** Undefined where no rule speaks of the file. A rule may say that it has no spec. */

@@ -71,4 +71,6 @@ export const GOVERNORS = {
   minScore: 0.3,
   /** A spec under this share of the best one's score only mentions the file in passing. */
   minShare: 0.25,
+  /** One that does not mention the file at all is shown only from this share. */
+  guessShare: 0.5,
 };

@@ -27,7 +27,7 @@ const specRow = z.object({
 
 export const listSpecs = defineTool({
   name: "list_specs",
-  description: "The specs, a line each. With file: the specs that govern that source file; check before editing it.",
+  description: "The specs, a line each. With file: those that govern that source file.",
   effects: READS,
   input: z.object({
     file: z.string().optional().meta({ help: "list the specs that govern this source file", isPath: true }),

@@ -3,6 +3,7 @@ import { clearContextExcept } from "./clear-context-except.js";
 import { getContextStatus } from "./get-context-status.js";
 import { getContextSummary } from "./get-context-summary.js";
 import { getContextTimeline } from "./get-context-timeline.js";
+import { getFileContext } from "./get-file-context.js";
 import { getPhaseContext } from "./get-phase-context.js";
 import { getSpec } from "./get-spec.js";
 import { getSpecContext } from "./get-spec-context.js";
@@ -17,6 +18,7 @@ import type { Tool } from "./wrapper/tool.js";
 
 export const TOOLS: readonly Tool[] = [
   getTask,
+  getFileContext,
   searchSpecs,
   getSpec,
   listSpecs,
@@ -42,7 +44,7 @@ export const GUIDANCE: readonly { readonly tool: Tool; readonly line: string }[]
   { tool: updateTask, line: "When you start or finish one: update_task." },
   { tool: searchSpecs, line: "For a question about the specs: search_specs, rather than grep." },
   { tool: getSpec, line: "For one section or requirement: get_spec with `section`." },
-  { tool: listSpecs, line: "Before editing a source file: list_specs with `file` names the specs that govern it." },
+  { tool: getFileContext, line: "Before editing files without a task, or to review a diff: get_file_context." },
   { tool: getSteeringContext, line: "For the project's conventions: get-steering-context." },
   {
     tool: getPhaseContext,

@@ -10,6 +10,7 @@ export function callsFor({ source, query, section }, specs, tasks) {
     ["list_specs", { archived: true }],
     ["list_specs", { limit: 1 }],
     ["list_specs", { file: source }],
+    ...atBudgets("get_file_context", { files: [source] }, 150),
     ["list_tasks", {}],
     ["list_tasks", { spec: main, status: "pending", limit: 2, full_details: true }],
     ...atBudgets("get_task", { task_id: "next" }, 250, 100),

@@ -21,10 +21,10 @@ const ARGUMENTS = {
   template: "design",
 };
 
-test("lists 15 flat tools within 1,800 tokens, and says when to call them", async () => {
+test("lists 16 flat tools within 1,800 tokens, and says when to call them", async () => {
   const { client } = await connect(project());
   const listed = await client.listTools();
-  expect(listed.tools).toHaveLength(15);
+  expect(listed.tools).toHaveLength(16);
   expect(tokens(JSON.stringify(listed))).toBeLessThanOrEqual(1_800);
   expect(JSON.stringify(listed)).not.toMatch(/anyOf|oneOf|\$ref|"null"|outputSchema/);
   expect(client.getInstructions()).toMatch(/^.{100,2000}$/s);
@@ -35,7 +35,10 @@ test.each([[[]], [["--structured"]]])("every tool answers with flags %j", async 
   for (const { name, inputSchema } of (await client.listTools()).tools) {
     const result = await client.callTool({
       name,
-      arguments: Object.fromEntries((inputSchema.required ?? []).map((key) => [key, ARGUMENTS[key]])),
+      arguments:
+        name === "get_file_context"
+          ? { files: ["src/a.ts"] }
+          : Object.fromEntries((inputSchema.required ?? []).map((key) => [key, ARGUMENTS[key]])),
     });
     expect([name, result.isError, result.content.length, "structuredContent" in result]).toEqual([
       name,

@@ -1,11 +1,11 @@
-import { present, sum, unique } from "../../base/collections.js";
+import { inTurns, present, sum, unique } from "../../base/collections.js";
 import { formatRange } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
 import type { Excerpt } from "../../model/documents.js";
 import type { Requirement } from "../../model/requirements.js";
 import { type Passage, quote } from "../../reply/passage.js";
 import { distinctLeaves, quoteCriteria } from "./criteria.js";
-import { type BriefDraft, type BriefSection, inTurns, SHARES } from "./draft.js";
+import { type BriefDraft, type BriefSection, SHARES } from "./draft.js";
 import type { TaskCriteria } from "./task-criteria.js";
 
 const HEADER_TOKENS = 30;

@@ -9,12 +9,12 @@ import { keysOf, lineage, type Task } from "../../model/task.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { wholeDocument } from "../../reply/fit.js";
 import { type Passage, quote } from "../../reply/passage.js";
+import type { Piece } from "../../reply/picks.js";
 import { rankBy, type Terms } from "../../search/relevance.js";
 import { type Unit, unitsOf } from "../../search/units.js";
 import { detailsOf } from "../../tasks/citations.js";
 import { targetsOf } from "../../tasks/dependencies.js";
 import { filesOf } from "../../tasks/files.js";
-import type { Piece } from "./picks.js";
 
 /** The sections of a summary that say where the work left its plan. */
 const OVERRULES = /decision|deviation|departure|changed|issues? encountered|決定|决策/i;

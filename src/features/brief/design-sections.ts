@@ -1,7 +1,8 @@
+import { inTurns } from "../../base/collections.js";
 import { type Passage, renderPassage } from "../../reply/passage.js";
+import { piecesOf } from "../../reply/picks.js";
 import { distinctExcerpts } from "./criteria-sections.js";
-import { type BriefDraft, type BriefSection, inTurns, SHARES } from "./draft.js";
-import { piecesOf } from "./picks.js";
+import { type BriefDraft, type BriefSection, SHARES } from "./draft.js";
 
 /** How many passages may fail to fit before the search for one that does is given up. */
 const MAX_MISSES = 8;

@@ -1,11 +1,10 @@
-import { largest, unique } from "../../base/collections.js";
 import type { Excerpt } from "../../model/documents.js";
 import type { Budget } from "../../reply/budget.js";
 import { costOf, fit } from "../../reply/fit.js";
 import { type Passage, quote, renderPassage } from "../../reply/passage.js";
+import { Picks, type Piece, Quoted } from "../../reply/picks.js";
 import type { ReplySection } from "../../reply/sections.js";
 import type { BriefMaterial } from "./gather.js";
-import { Picks, type Piece, Quoted } from "./picks.js";
 
 /** The most that each part of a brief may take of what is left when its turn comes. */
 export const SHARES = {
@@ -85,10 +84,4 @@ export class BriefDraft {
   noteCut({ document, start, end }: Piece): void {
     this.cut.push({ path: document.path, start, end, heading: document.sectionAt(start)?.title ?? "" });
   }
-}
-
-/** The first of each list, then the second of each, and so on. */
-export function inTurns<T>(lists: readonly (readonly T[])[]): T[] {
-  const longest = largest(lists, ({ length }) => length);
-  return unique(Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1))).flat());
 }

@@ -10,9 +10,9 @@ import type { Task } from "../../model/task.js";
 import { quotationsIn, wordsOnly } from "../../model/titles.js";
 import { matchDocuments } from "../../project/names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
+import type { Piece } from "../../reply/picks.js";
 import { rankBy, type Terms } from "../../search/relevance.js";
 import { type Unit, unitsOf } from "../../search/units.js";
-import type { Piece } from "./picks.js";
 
 const DOCUMENT = /(?<![\w./-])((?:[\w.@-]+\/){0,12}[\w.-]{1,80}\.md)\b[`*)\]]*(.{0,120})/g;
 const LINES = /^(?::L?|#L|,? \(?lines? )(\d{1,6})(?: ?[-–] ?L?(\d{1,6}))?/i;

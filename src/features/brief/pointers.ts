@@ -1,10 +1,10 @@
-import { unique } from "../../base/collections.js";
+import { inTurns, unique } from "../../base/collections.js";
 import { formatRange, holds, lastStartingBy } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
 import type { TaskList } from "../../model/spec.js";
 import type { Unit } from "../../search/units.js";
 import { isWithin } from "../../workspace/paths.js";
-import { type BriefDraft, inTurns, type Pointer } from "./draft.js";
+import type { BriefDraft, Pointer } from "./draft.js";
 
 const FEWEST = 5;
 const MOST = 8;

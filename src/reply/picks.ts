@@ -1,10 +1,10 @@
-import { getOrAdd, groupBy, sum } from "../../base/collections.js";
-import type { LineRange } from "../../base/ranges.js";
-import type { MarkdownDocument } from "../../markdown/document.js";
-import type { Excerpt } from "../../model/documents.js";
-import type { Budget } from "../../reply/budget.js";
-import { remainder, startOf } from "../../reply/fit.js";
-import { headerFor, joinRanges, type Passage, quote } from "../../reply/passage.js";
+import { getOrAdd, groupBy, sum } from "../base/collections.js";
+import type { LineRange } from "../base/ranges.js";
+import type { MarkdownDocument } from "../markdown/document.js";
+import type { Excerpt } from "../model/documents.js";
+import type { Budget } from "./budget.js";
+import { remainder, startOf } from "./fit.js";
+import { headerFor, joinRanges, type Passage, quote } from "./passage.js";
 
 /** Lines of one document that are quoted whole or not at all. */
 export interface Piece extends LineRange {
@@ -18,7 +18,7 @@ export const piecesOf = ({ document, ranges }: Excerpt): Piece[] =>
 const FRAME_TOKENS = 5;
 const GAP_TOKENS = 1;
 
-/** The lines that a brief has quoted so far, so that none is quoted twice. */
+/** The lines that a reply has quoted so far, so that none is quoted twice. */
 export class Quoted {
   private readonly ranges = new Map<string, LineRange[]>();
 
@@ -39,7 +39,7 @@ export class Quoted {
   }
 }
 
-/** Buys pieces for one section of a brief. Those of one heading share a passage, as do sections that follow each other. */
+/** Buys pieces for one section of a reply. Those of one heading share a passage, as do sections that follow each other. */
 export class Picks {
   private readonly pieces: Piece[] = [];
   private readonly stop: number;

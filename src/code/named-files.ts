@@ -1,0 +1,45 @@
+// Which of the project's files a task or a line of a spec means.
+
+import { hasFileExtension } from "../markdown/code-names.js";
+import { type Scope, taskListOf } from "../model/spec.js";
+import type { Task } from "../model/task.js";
+import type { ProjectSnapshot } from "../project/snapshot.js";
+import { detailsOf } from "../tasks/citations.js";
+import { baseName, isWithin, joinPath } from "../workspace/paths.js";
+import { MENTIONS } from "./mentions.js";
+import type { SourceTree } from "./source-tree.js";
+
+/** The one file or folder that a written path means. A name that fits several means none. */
+export function placeMeant(tree: SourceTree, base: string, written: string): string | undefined {
+  const inPackage = base ? tree.resolve(joinPath(base, written)) : [];
+  const places = inPackage.length > 0 ? inPackage : tree.resolve(written);
+  return places.length === 1 ? places[0] : undefined;
+}
+
+/** The tasks that name any of these files, or a file in any of these folders, with the ones that each names. */
+export async function tasksNaming(
+  project: ProjectSnapshot,
+  tree: SourceTree,
+  scopes: readonly Scope[],
+  paths: readonly string[],
+): Promise<Map<Task, string[]>> {
+  const files = new Set(paths);
+  const folders = paths.filter((path) => tree.hasFolder(path));
+  const names = new Set(paths.map((path) => baseName(path).toLowerCase()));
+  const meant = (scope: Scope, written: string): string[] => {
+    if (folders.length === 0 && !names.has(baseName(written).toLowerCase())) return [];
+    const place = hasFileExtension(written) || files.has(written) ? placeMeant(tree, scope.layout.base, written) : "";
+    return !place ? [] : files.has(place) ? [place] : folders.filter((folder) => isWithin(folder, place));
+  };
+  const found = new Map<Task, string[]>();
+  for (const scope of scopes) {
+    const refs = taskListOf(scope).documents.filter(({ archived }) => !archived);
+    const mentions = await project.prepare(refs, MENTIONS);
+    const naming = refs.filter((_, at) => mentions[at]?.paths.some(({ text }) => meant(scope, text).length > 0));
+    for (const task of naming.length > 0 ? project.tasks(scope).filter(({ ref }) => naming.includes(ref)) : []) {
+      const named = new Set(detailsOf(project, task)?.files.flatMap((written) => meant(scope, written)));
+      if (named.size > 0) found.set(task, [...named]);
+    }
+  }
+  return found;
+}

@@ -1,0 +1,132 @@
+import { groupBy, inTurns, unique } from "../../base/collections.js";
+import { SpecbriefError } from "../../base/errors.js";
+import { projectGovernance } from "../../code/governance.js";
+import { tasksNaming } from "../../code/named-files.js";
+import { sourceOf } from "../../code/source.js";
+import { isCode, isDependency, isLockFile, isTest } from "../../code/source-files.js";
+import { SourceTree } from "../../code/source-tree.js";
+import { active } from "../../layouts/inventory.js";
+import type { Excerpt } from "../../model/documents.js";
+import { scopeOf } from "../../model/spec.js";
+import { isSettled, type Task } from "../../model/task.js";
+import { guidanceFor } from "../../project/guidance.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { citedBy, detailsOf, namedBy, requirementsOf } from "../../tasks/citations.js";
+import { isMarkdown } from "../../workspace/paths.js";
+import { BASES, type FileContext, type FileFacts, type NamingTask, type SpecPiece } from "./context.js";
+import { PassageFinder } from "./passages.js";
+import { nameOf, subjectOf } from "./subject.js";
+import { PASSAGES } from "./weights.js";
+
+const MAX_TASKS_WITH_CRITERIA = 12;
+
+/** Committed or not. */
+async function changedSince({ git }: ProjectSnapshot, since: string): Promise<string[]> {
+  if (!git) throw new SpecbriefError("INVALID_ARGUMENT", "since needs a git repository. Give files instead.");
+  const [commits, uncommitted] = await Promise.all([git.changes(since), git.uncommitted()]);
+  const committed = commits.flatMap(({ changes }) => changes.map(({ path }) => path));
+  return unique([...uncommitted, ...committed]).filter((path) => !isLockFile(path) && !isDependency(path));
+}
+
+/** A file that is yet to be written, or is gone, is placed as if it were there. */
+async function treeWith(project: ProjectSnapshot, paths: readonly string[]): Promise<SourceTree> {
+  const source = sourceOf(project);
+  const tree = await source.tree();
+  const absent = paths.filter((path) => !tree.hasFile(path) && !tree.hasFolder(path));
+  return absent.length === 0 ? tree : new SourceTree([...(await source.files()), ...absent]);
+}
+
+function criteriaOf(project: ProjectSnapshot, task: Task): Excerpt[] {
+  const requirements = requirementsOf(project, scopeOf(task.list));
+  const cited = [...namedBy(project, task, requirements), ...citedBy(project, task, requirements).found];
+  const document = project.read(task.ref);
+  const own = detailsOf(project, task)?.criteria ?? [];
+  return [
+    ...(document && own.length > 0 ? [{ document, ranges: own }] : []),
+    ...unique(cited.flatMap((each) => (each.criteria.length > 0 ? each.criteria : each))).map(
+      ({ document: holder, start, end }) => ({ document: holder, ranges: [{ start, end }] }),
+    ),
+  ];
+}
+
+/** What is in hand, then what is open, then what was done, the latest first. */
+function inOrderOfNeed(tasks: readonly Task[]): Task[] {
+  const open = tasks.filter((task) => !isSettled(task));
+  return unique([...open.filter(({ status }) => status === "in_progress"), ...open, ...tasks.toReversed()]);
+}
+
+/** The files take turns. A passage that is about several is given once, on its surest basis. */
+function merged(byFile: readonly (readonly SpecPiece[])[]): SpecPiece[] {
+  const same = groupBy(inTurns(byFile), ({ document, start }) => `${document.path}:${start}`);
+  return [...same.values()].map((pieces) => ({
+    ...(pieces[0] as SpecPiece),
+    basis: BASES.find((basis) => pieces.some((piece) => piece.basis === basis)) ?? "inference",
+    files: pieces.flatMap(({ files }) => files),
+  }));
+}
+
+/** Code comes before its tests, and those before all else. */
+const rankOf = (path: string): number => (isCode(path) ? Number(isTest(path)) : 2);
+
+/** `given` are project paths, which need not exist. `since` adds all that changed since a ref. */
+export async function gatherFileContext(
+  project: ProjectSnapshot,
+  given: readonly string[],
+  since?: string,
+): Promise<FileContext> {
+  const { inventory, workspace } = project;
+  const changed = since === undefined ? [] : await changedSince(project, since);
+  const paths = unique([
+    ...given,
+    ...changed.filter((path) => !isMarkdown(path)).sort((a, b) => rankOf(a) - rankOf(b)),
+  ]);
+  const tree = await treeWith(project, paths);
+  const governance = await projectGovernance(project, tree);
+  const finder = new PassageFinder(project, tree);
+  const files: FileFacts[] = [];
+  const passages: SpecPiece[][] = [];
+  for (const path of paths) {
+    await project.yieldIfBusy();
+    // A folder is governed as a new file in it would be.
+    const governors = governance.withContracts(tree.hasFolder(path) ? `${path}/_` : path);
+    files.push({ path, exists: workspace.stat(path) !== undefined, governors });
+    if (governors.length > 0 && passages.length < PASSAGES.maxFiles)
+      passages.push(finder.about(subjectOf(project, path), governors));
+  }
+
+  const naming = await tasksNaming(project, tree, active(inventory.scopes), paths);
+  const tasks = inOrderOfNeed([...naming.keys()]).map(
+    (task, at): NamingTask => ({
+      task,
+      basis: "exact citation",
+      files: naming.get(task) ?? [],
+      criteria: since !== undefined && at < MAX_TASKS_WITH_CRITERIA ? criteriaOf(project, task) : [],
+    }),
+  );
+
+  const guidance = paths.length > 0 ? guidanceFor(project, paths) : { rules: [], decisions: [] };
+  const explained = new Set([...naming.values()].flat());
+  const unexplained = files.filter(
+    ({ path, governors }) => rankOf(path) === 0 && governors.length === 0 && !explained.has(path),
+  );
+  return {
+    files,
+    passages: merged(passages),
+    rules: guidance.rules.map(({ excerpt, files: own }) => ({ ...excerpt, basis: "scoped rule", files: own })),
+    decisions: guidance.decisions.map(({ excerpt, isStated }) => ({
+      ...excerpt,
+      basis: isStated ? "exact citation" : "inference",
+      files: paths,
+    })),
+    tasks,
+    topic: paths.slice(0, PASSAGES.maxFiles).map(nameOf).join(" "),
+    changes:
+      since === undefined
+        ? undefined
+        : {
+            since,
+            documents: changed.filter((path) => inventory.documentsByPath.has(path)),
+            unexplained: unexplained.map(({ path }) => path).filter((path) => changed.includes(path)),
+          },
+  };
+}
