@@ -4,10 +4,16 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { globMatcher } from "../src/base/glob.js";
 import { MENTIONS } from "../src/code/mentions.js";
+import { GROUPED_TASKS } from "../src/layouts/adapters/agent-os/tasks.js";
+import { TRACK_PLAN } from "../src/layouts/adapters/conductor/plan.js";
+import { listedTracks } from "../src/layouts/adapters/conductor/tracks.js";
 import { parseRoadmap } from "../src/layouts/adapters/gsd/roadmap.js";
+import { parseLedger } from "../src/layouts/adapters/superpowers/ledger.js";
 import { Board } from "../src/layouts/formats/board.js";
 import { CHECKLIST } from "../src/layouts/formats/checklist/index.js";
 import { PLAN } from "../src/layouts/formats/plan.js";
+import { STEPPED_PLAN } from "../src/layouts/formats/stepped-plan/index.js";
+import { PLAN_FACTS } from "../src/layouts/formats/stepped-plan/progress.js";
 import { taskFileFormat } from "../src/layouts/formats/task-file.js";
 import { INCLUSION } from "../src/layouts/steering.js";
 import { MarkdownDocument } from "../src/markdown/document.js";
@@ -30,6 +36,10 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
   outline: (document) => [document.frontMatter, document.sections, document.derive(unitsOf)],
   checklist: tasksBy(CHECKLIST),
   plan: tasksBy(PLAN),
+  steppedPlan: (document) => [tasksBy(STEPPED_PLAN)(document), PLAN_FACTS.compute(document, ref)],
+  ledger: (_, text) => parseLedger("progress.md", `plan: a.md\n${text}`),
+  track: (document) => [tasksBy(TRACK_PLAN)(document), listedTracks(document)],
+  groupedTasks: tasksBy(GROUPED_TASKS),
   taskFile: tasksBy(taskFileFormat(new Board(), "tasks")),
   citations: (document, text) => resolveCitations(indexRequirements([document]), splitCitations(text)),
   roadmap: parseRoadmap,
@@ -113,6 +123,7 @@ const LINES = [
   "- [ ] 1. a\n",
   "- [ ] 1.1 a\n",
   "### Task 1\n",
+  "### Task Group 1\n**Dependencies:** Task Group 1\n- [ ] 1.0 a\n\n**Acceptance Criteria:**\n",
   "<task>\n",
   "<a>\n",
   "```\n",

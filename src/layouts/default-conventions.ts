@@ -53,6 +53,7 @@ export const DEFAULT_CONVENTIONS: Conventions = {
   currentSpec: () => undefined,
   stateLeads: false,
   disagreements: () => [],
+  mayBeDone: () => undefined,
   resumesAt: (first) => first,
   nextStep(spec, files) {
     const isNotes = spec.documents.length > 0 && withRole(spec.documents, "requirements", "design").length === 0;

@@ -11,7 +11,7 @@ import { foldersAbove, isWithin, joinPath, withoutExtension } from "../workspace
 import type { Folder, Scan } from "../workspace/scan.js";
 import { configuredSpecs, configuredSteering } from "./adapters/configured.js";
 import { DEFAULT_CONVENTIONS } from "./default-conventions.js";
-import { FALLBACK_LAYOUT, LAYOUTS } from "./registry.js";
+import { FALLBACK_LAYOUT, GUEST_LAYOUT, LAYOUTS } from "./registry.js";
 
 const PACKAGE_DEPTH = 3;
 const STEERING_ORDER: readonly Role[] = ["product", "tech", "structure", "constitution", "steering"];
@@ -118,7 +118,8 @@ async function scanLayouts(
     ...configuredBy(config.steeringDirs, configuredSteering),
     ...configuredBy(config.specDirs, configuredSpecs),
   ];
-  const looksBelow = top.length > 0 ? ![...top, ...configured].some(holdsWork) : searchPackages;
+  const chosen = [...top, ...configured].filter(({ layout }) => layout.id !== GUEST_LAYOUT.id);
+  const looksBelow = top.length > 0 ? !chosen.some(holdsWork) : searchPackages;
   const known = [...top, ...(looksBelow ? await packageLayouts(scan, git, top) : [])];
   return [
     ...known.filter(({ layout }) => layout.id !== FALLBACK_LAYOUT.id),
@@ -167,8 +168,10 @@ export async function takeInventory(scan: Scan, git: Git | undefined, searchPack
     const unclaimed = [...found.specs, ...(found.taskLists ?? [])].filter(
       ({ documents }) => !documents.some(({ path }) => documentsByPath.has(path)),
     );
+    // Specs of one layout may share a document.
+    const isOwn = (ref: DocumentRef): boolean => claim(ref) || documentsByPath.get(ref.path) === ref;
     for (const source of unclaimed)
-      sources.push({ source: { ...source, documents: source.documents.filter(claim) }, layout });
+      sources.push({ source: { ...source, documents: source.documents.filter(isOwn) }, layout });
     for (const guide of found.guides ?? []) if (claim(guide.ref)) guides.push({ ...guide, base: layout.base, layout });
     for (const ref of layout.loose) claim(ref);
   }

@@ -26,6 +26,18 @@ export interface TaskSources {
   readonly design?: readonly Excerpt[];
 }
 
+/** Why tasks that are not marked done may be done all the same. */
+export interface Unsure extends Doubt {
+  /** The work looks over, so it is taken only where the caller or the git branch names it. */
+  readonly looksOver: boolean;
+}
+
+/** What a layout may consult to tell how far work has come. */
+export interface Evidence {
+  readonly extract: ExtractFrom;
+  exists(path: string): boolean;
+}
+
 export type WorkingPhase = "implementation" | "planner" | "executor" | "verifier";
 
 /** The goal and the plan are cut last, then the other required parts; optional ones get what is left. */
@@ -91,6 +103,8 @@ export interface Conventions {
   readonly stateLeads: boolean;
   /** Where that state disagrees with taking work from `chosen`, or with finding none. */
   disagreements(chosen: Scope | undefined, read: Reader): Doubt[];
+  /** For a list that has open tasks or unread ones, where its marks are not the whole record. */
+  mayBeDone(list: TaskList, tasks: readonly Task[], evidence: Evidence): Unsure | undefined;
   /** The task at which work goes on, given the first that can start. */
   resumesAt(first: Task, tasks: readonly Task[], read: Reader): Task;
   nextStep(spec: Spec, files: readonly TaskFile[]): NextStep | undefined;

@@ -79,9 +79,8 @@ function unreadTasks(document: MarkdownDocument, format: TaskFormat): Doubt[] {
     const message = boxes.includes(line)
       ? `the open box "${text}" is not read as a task${more}.`
       : `"${text}" could not be read${more}.`;
-    return [
-      { path, line, message, fix: "Write it as the tasks beside it are, with a box and an id, or tick or remove it." },
-    ];
+    const form = account.sample ? `\`${account.sample}\`` : "with a box and an id";
+    return [{ path, line, message, fix: `Write it as the tasks beside it are, ${form}, or tick or remove it.` }];
   }
   const content = document.blocks.find(
     ({ kind }) => kind === "text" || kind === "item" || kind === "table" || kind === "fence",
@@ -92,7 +91,7 @@ function unreadTasks(document: MarkdownDocument, format: TaskFormat): Doubt[] {
       path,
       line: content.start,
       message: "no task could be read in this file.",
-      fix: "Write each task as `- [ ] 1. Title`.",
+      fix: `Write each task as \`${account.sample ?? "- [ ] 1. Title"}\`.`,
     },
   ];
 }

@@ -163,9 +163,9 @@ export interface TaskFormat {
   boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
   /**
    * For a format whose tasks are boxes. An open box outside `read` is reported as unread, and so is each line in
-   * `passedOver`.
+   * `passedOver`. `sample` is a task's line, where that is not a box with a number.
    */
-  accountFor?(document: MarkdownDocument): { read: LineRange[]; passedOver: number[] };
+  accountFor?(document: MarkdownDocument): { read: LineRange[]; passedOver: number[]; sample?: string };
   /** Writes a note or a hold, with any status. Absent where the layout has no place for them. */
   annotate?(document: MarkdownDocument, task: TaskEntry, change: TaskChange): Edit[];
   /** Gives no edit where the task has that status and no hold. Throws UNSUPPORTED where it has no mark of its own. */

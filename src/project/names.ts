@@ -26,10 +26,10 @@ export function matchScopes({ scopes, scopesByName }: Inventory, given: string):
     (_, { path, documents }) =>
       tidy(path) === wanted || (wanted.includes("/") && documents.some((ref) => tidy(ref.path) === wanted)),
     (_, scope) => number !== undefined && specOf(scope)?.number === withoutPadding(number),
-    // The slug after a number or a date is a name too.
+    // The slug beside a number or a date is a name too.
     (name, { path }) =>
       `/${name}`.endsWith(`/${stem}`) ||
-      baseName(name).replace(/^[\d.-]+[-_]/, "") === stem ||
+      baseName(name).replace(/^[\d.-]+[-_]|_\d{8}$/, "") === stem ||
       tidy(path).endsWith(`/${wanted}`),
     (name) => number === undefined && name.endsWith(`-${stem}`),
   ];

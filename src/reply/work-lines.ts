@@ -14,6 +14,12 @@ const REASONS: Record<Exclude<Reason["kind"], "branch">, string> = {
   first: "the first of several equally recent specs",
 };
 
+const NO_TASK: Partial<Record<Step["kind"], string>> = {
+  unblock: "No task can start",
+  mend: "No open task was read",
+  confirm: "No task is known to be open",
+};
+
 export function describeReason(why: Reason): string {
   return why.kind === "branch" ? `the branch ${why.branch} names its spec` : REASONS[why.kind];
 }
@@ -33,11 +39,16 @@ export function withState({ id, entry }: Task): string {
 }
 
 /** What was passed over on the way to the next task. */
-export function passedOverLines({ blocked, unticked, step }: WorkStatus): string[] {
+export function passedOverLines({ blocked, unticked, over, step }: WorkStatus): string[] {
   const others = blocked.filter((task) => step?.kind !== "unblock" || task !== step.task);
   return present([
     others.length > 0 && `Blocked: ${listSome(others.map(withReason), 3, "; ")}.`,
     unticked.length > 0 && `Finished, as all subtasks are, but not marked done: ${someIds(unticked)}.`,
+    over.length > 0 &&
+      `Not all ticked, but probably over: ${listSome(
+        over.map(({ name }) => name),
+        2,
+      )}.`,
   ]);
 }
 
@@ -49,6 +60,8 @@ function describeStep(step: Step, scope: Scope | undefined): string {
       return `unblock ${step.task.id}, which waits for ${listSome(step.waitsFor.map(withState), 3) || "its subtasks"}`;
     case "mend":
       return `read ${listSome(step.paths, 3)} yourself, as not all of it was understood`;
+    case "confirm":
+      return `take up a spec that is not over after all (get_task task_id=NAME#next), or start a new one ${call("requirements")}`;
     case "no tasks":
       return "none is planned, as the specs here hold no tasks. list_specs file=PATH names those for a file, and search_specs answers questions";
     case "write":
@@ -70,8 +83,7 @@ function describeStep(step: Step, scope: Scope | undefined): string {
 export function describeWork(status: WorkStatus, titleLength = 80): string {
   const { scope, task, why, others, step } = status;
   const title = task && titleLength > 0 ? ` ${clip(task.entry.title, titleLength)}` : "";
-  const none =
-    step?.kind === "unblock" ? "No task can start" : step?.kind === "mend" ? "No open task was read" : "No open task";
+  const none = (step && NO_TASK[step.kind]) ?? "No open task";
   const names = others.map(({ name }) => name).sort(compareText);
   return present([
     step

@@ -12,7 +12,7 @@ const namedSpecs = new WeakMap<Inventory, Map<string, Spec[]>>();
 /** How much of a branch's name is the spec's name, its name without the number, or its number. */
 function fitOf(branch: string, spec: Spec): number {
   const name = baseName(spec.name);
-  const slug = name.replace(/^[\d.-]+-/, "");
+  const slug = name.replace(/^[\d.-]+-|_\d{8}$/, "");
   const found = [spec.name, name, ...(slug.length > 3 ? [slug] : [])]
     .map(dashed)
     .find((each) => dashed(branch).includes(each));

@@ -67,7 +67,11 @@ function planEdits(
     );
   const before = format.parse(document);
   const changes = new Map(wanted.map(([task, change]) => [sameTask(task, project.tasks(task.list), before), change]));
-  const edits = [...changes].flatMap(([entry, change]) => editsFor(format, document, entry, change));
+  const all = [...changes].flatMap(([entry, change]) => editsFor(format, document, entry, change));
+  // A task and one inside it may ask for the same box.
+  const edits = [
+    ...new Map(all.map((edit) => ["column" in edit ? `${edit.line}:${edit.column}` : edit, edit])).values(),
+  ];
   if (
     edits.length === 0 ||
     readsBack(before, format.parse(new MarkdownDocument(ref.path, editedText(text, edits))), changes)

@@ -1,4 +1,4 @@
-import { unique } from "../base/collections.js";
+import { present, unique } from "../base/collections.js";
 import { active } from "../layouts/inventory.js";
 import type { NextStep } from "../model/conventions.js";
 import type { Doubt } from "../model/documents.js";
@@ -10,6 +10,7 @@ import { chooseCurrent, namedAmong, type Reason } from "./current.js";
 import { blockersOf } from "./dependencies.js";
 import { isRequired, isWorkable, nextIn, prepareTasks } from "./next.js";
 import { currentTasks } from "./progress.js";
+import { overAmong, unsureAmong } from "./unsure.js";
 
 /** What to do where there is no task to take. */
 export type Step =
@@ -17,6 +18,8 @@ export type Step =
   | { readonly kind: "unblock"; readonly task: Task; readonly waitsFor: readonly Task[] }
   /** Task files hold what could not be read, which may be open work. */
   | { readonly kind: "mend"; readonly paths: readonly string[] }
+  /** All that is not marked done looks over. */
+  | { readonly kind: "confirm" }
   /** The specs describe the system, and plan no work. */
   | { readonly kind: "no tasks" }
   | { readonly kind: "nothing"; readonly setAside: readonly Task[] };
@@ -34,18 +37,25 @@ export interface WorkStatus {
   readonly blocked: readonly Task[];
   /** Parents whose subtasks are finished, and whose own box is still open. */
   readonly unticked: readonly Task[];
+  /** Lists that were not considered, as their work looks over though it is not marked done. */
+  readonly over: readonly Scope[];
 }
 
-type Found = Omit<WorkStatus, "blocked" | "unticked">;
+type Found = Omit<WorkStatus, "blocked" | "unticked" | "over">;
 
 /** Where work stands in one spec, or in the project. It warns of all that could make that wrong. */
 export async function workStatusOf(project: ProjectSnapshot, only?: Scope): Promise<WorkStatus> {
-  const scopes = only ? [only] : active(project.inventory.scopes);
-  if (!only) await prepareTasks(project, scopes);
+  const all = only ? [only] : active(project.inventory.scopes);
+  if (!only) await prepareTasks(project, all);
+  const unsure = unsureAmong(project, all);
+  const over = only ? [] : await overAmong(project, unsure);
+  const scopes = all.filter((scope) => !over.includes(scope));
   const doubts = new Map(scopes.map((scope) => [scope, doubtsAboutTasks(project, scope)]));
-  const found = (await openWork(project, scopes, only)) ?? (await withoutTask(project, doubts, only));
+  const found = (await openWork(project, scopes, only)) ?? (await withoutTask(project, doubts, only, over));
 
   const inHand = found.scope ? [found.scope] : scopes;
+  const inQuestion = found.step?.kind === "confirm" ? over[0] : found.scope;
+  warnOf(project, present([inQuestion && unsure.get(inQuestion)]));
   warnOf(project, (found.scope && doubts.get(found.scope)) ?? []);
   for (const { conventions } of only ? [] : project.inventory.layouts)
     warnOf(project, conventions.disagreements(found.scope, project.read));
@@ -57,7 +67,7 @@ export async function workStatusOf(project: ProjectSnapshot, only?: Scope): Prom
   );
   const tasks = inHand.flatMap((scope) => currentTasks(project, scope));
   const blocked = tasks.filter((task) => task.entry.hold === "blocked" && isRequired(task));
-  return { ...found, blocked, unticked: tasks.filter((task) => stateOf(task) === "finished") };
+  return { ...found, over, blocked, unticked: tasks.filter((task) => stateOf(task) === "finished") };
 }
 
 async function openWork(
@@ -97,6 +107,7 @@ async function withoutTask(
   project: ProjectSnapshot,
   doubts: ReadonlyMap<Scope, Doubt[]>,
   only: Scope | undefined,
+  over: readonly Scope[],
 ): Promise<Found> {
   const scopes = [...doubts.keys()];
   const stepOf = (scope: Scope): Step | undefined => stepFor(project, scope, doubts.get(scope) ?? []);
@@ -105,6 +116,7 @@ async function withoutTask(
   if (scope) return { scope, others: [], step: stepOf(scope) };
 
   const paths = unique([...doubts].flatMap(([each, own]) => unreadPaths(project, each, own)));
+  if (paths.length === 0 && over.length > 0) return { others: [], step: { kind: "confirm" } };
   const { scopes: all } = project.inventory;
   const isUnplanned = !only && all.length > 0 && all.every((each) => taskListOf(each).documents.length === 0);
   const setAside = scopes.flatMap((each) =>

@@ -1,10 +1,22 @@
 import { expect, test } from "vitest";
+import { today } from "../../src/layouts/dates.js";
 import { TOOLS } from "../../src/tools/registry.js";
 import { open } from "../support/engine.js";
 import { commit, git, repository } from "../support/project.js";
 import { callsFor } from "./calls.js";
 
-const LAYOUTS = ["spec-workflow", "kiro", "spec-kit", "gsd", "openspec", "flat", "backlog"];
+const LAYOUTS = [
+  "spec-workflow",
+  "kiro",
+  "spec-kit",
+  "gsd",
+  "openspec",
+  "flat",
+  "backlog",
+  "superpowers",
+  "conductor",
+  "agent-os",
+];
 /** What depends on the clock, the machine or the state of the caches. */
 const VARYING = new Set(["time", "uptimeSeconds", "project", "cache"]);
 
@@ -18,6 +30,7 @@ function transcript(tool, args, { ok, text, result }, root) {
         : value;
   return `=== ${tool} ${JSON.stringify(args)}\n${text}\n${ok ? `--- ${JSON.stringify(result, shorten)}\n` : ""}`
     .replaceAll(root, "ROOT")
+    .replace(new RegExp(`(?<=[/_])${today().replaceAll("-", "-?")}`, "g"), "TODAY")
     .replace(/\d{8}-\d{6}-[0-9a-f]{6}/g, "ID")
     .replace(/^\d\d:\d\d:\d\d |up \d+ s|^Cache: .*/gm, "…");
 }

@@ -13,6 +13,8 @@ export interface Dialect {
   readonly marks: Record<Status, string>;
   /** The mark of a blocked task, where it has one. Its reason is then in italics, as that tool expects. */
   readonly blockedMark?: string;
+  /** Gives a task that is a heading another status, where the layout has a way to. */
+  readonly markHeading?: (document: MarkdownDocument, draft: Draft, status: Status) => Edit[];
 }
 
 const REMARKS = { note: "Note", blocked: "Blocked", skipped: "Skipped" };
@@ -84,7 +86,8 @@ export function changeEdits(
   const marks =
     wanted === undefined || keepsMark || isUnmarkable
       ? []
-      : markEdits(document, draft, ownMark ?? dialect.marks[wanted]);
+      : (dialect.markHeading?.(document, draft, wanted) ??
+        markEdits(document, draft, ownMark ?? dialect.marks[wanted]));
   if (note === undefined && (!hold || ownMark)) return [...marks, ...holds];
   const remark = remarkText({ hold, note });
   return [...marks, ...holds, remarkEdit(document, draft, ownMark ? `_${remark}_` : remark)];

@@ -114,20 +114,14 @@ export function taskHeadings(document: MarkdownDocument, pattern: RegExp): Draft
   });
 }
 
-/** Boxes without ids nest by indentation. In a nested numbered list their places are their ids: `2.1`. */
-function plainBoxes(source: Source): Draft[] {
-  const boxes = source.boxes.filter(({ bullet }) => bullet !== "");
-  const near = boxes.map(({ text }) => nearIdOf(text));
-  if (near.every(Boolean))
-    return withBodies(
-      source,
-      boxes.map((box, index) => fromBox(box, near[index])),
-    );
+const bulleted = ({ boxes }: Source): Box[] => boxes.filter(({ bullet }) => bullet !== "");
 
+/** Each box with the one that it is indented under, and with its place as its id: `2.1`. */
+function byIndentation(source: Source, boxes: readonly Box[]): Opening[] {
   const above: { box: Box | undefined; position: number; id: string; children: number }[] = [
     { box: undefined, position: 0, id: "", children: 0 },
   ];
-  const openings = boxes.map((box, index): Opening => {
+  return boxes.map((box, index): Opening => {
     const section = source.document.sectionAt(box.line.start);
     const holdsIt = (outer: Box | undefined): boolean =>
       !outer || (outer.line.indent + 1 < box.line.indent && source.document.sectionAt(outer.line.start) === section);
@@ -137,6 +131,28 @@ function plainBoxes(source: Source): Draft[] {
     if (above.length < 12) above.push({ box, position: index + 1, id, children: 0 });
     return { ...fromBox(box), id, under: parent.position || undefined };
   });
+}
+
+/** Every box in a list, whatever its text starts with. None has an id. */
+export function nestedBoxes(document: MarkdownDocument): Draft[] {
+  const source = sourceOf(document);
+  return withBodies(
+    source,
+    byIndentation(source, bulleted(source)).map((each) => ({ ...each, id: undefined })),
+  );
+}
+
+/** Boxes without ids nest by indentation. In a nested numbered list their places are their ids. */
+function plainBoxes(source: Source): Draft[] {
+  const boxes = bulleted(source);
+  const near = boxes.map(({ text }) => nearIdOf(text));
+  if (near.every(Boolean))
+    return withBodies(
+      source,
+      boxes.map((box, index) => fromBox(box, near[index])),
+    );
+
+  const openings = byIndentation(source, boxes);
   const isOutline = boxes.every(({ bullet }) => /^\d/.test(bullet)) && openings.some(({ under }) => under);
   return withBodies(
     source,

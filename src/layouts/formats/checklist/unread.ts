@@ -3,14 +3,17 @@ import type { MarkdownDocument } from "../../../markdown/document.js";
 import { logicalLinesOf } from "../../../markdown/logical-lines.js";
 import { anyWord, hasWord } from "../../../model/words.js";
 import { boxOn, follows, idOf } from "./boxes.js";
-import { draftsOf } from "./drafts.js";
+import { type Draft, draftsOf } from "./drafts.js";
 import { isRemark, ownLines, taskLinesOf } from "./labels.js";
 
 const TASK_HEADING = new RegExp(String.raw`^[^\p{L}\d]*${anyWord("task")} ?(\d+(?:\.\d+)*)`, "iu");
 
 /** Boxes under a heading or a label such as "Definition of done". */
-export function checklistsIn(document: MarkdownDocument): LineRange[] {
-  const starts = document.derive(draftsOf).map(({ line }) => line);
+export function checklistsIn(
+  document: MarkdownDocument,
+  drafts: readonly Draft[] = document.derive(draftsOf),
+): LineRange[] {
+  const starts = drafts.map(({ line }) => line);
   const isList = (title: string): boolean => hasWord(title.slice(0, 200), "checklist", "acceptance");
   const holdsTask = ({ start, end }: LineRange): boolean => (starts[lastStartingBy(starts, end)]?.start ?? 0) >= start;
   const ranges: LineRange[] = document.sections.filter(

@@ -1,0 +1,90 @@
+import { present } from "../../../base/collections.js";
+import { clip, detached } from "../../../base/text.js";
+import type { MarkdownDocument } from "../../../markdown/document.js";
+import { escaped, unescaped } from "../../../markdown/logical-lines.js";
+import { keysOf, type TaskChange, type TaskEntry, type TaskFormat } from "../../../model/task.js";
+import type { Edit } from "../../../workspace/edits.js";
+import { changeEdits, type Dialect } from "../../formats/checklist/changes.js";
+import { detailsOfDraft } from "../../formats/checklist/details.js";
+import { type Draft, draftsOf } from "../../formats/checklist/drafts.js";
+import { toEntry } from "../../formats/checklist/entries.js";
+import { CHECKLIST } from "../../formats/checklist/index.js";
+import { groupsOf, ownEnd } from "./groups.js";
+
+const DIALECT: Dialect = { marks: { pending: " ", in_progress: "-", done: "x" } };
+const BLOCKING = /^\s*(?:[-*+] )?⚠\uFE0F? ?\**Block(?:ing issue|ed|er)\**:?\**(.*)/i;
+
+interface OwnDraft extends Draft {
+  /** The line with which version 1 says that the task is blocked. */
+  readonly blockedAt?: number;
+}
+
+function ownDraft(document: MarkdownDocument, draft: Draft): OwnDraft {
+  const { line, text } = draft;
+  const end = ownEnd(document, draft);
+  const at =
+    draft.form === "box" ? document.plainLines.slice(line.start, end).findIndex((each) => BLOCKING.test(each)) : -1;
+  if (at < 0) return { ...draft, end };
+  // Right under the box, that line reads as the rest of the title.
+  const cut = line.text.length - (line.breaks[at] ?? line.text.length + 1) + 1;
+  const title = { ...line, text: line.text.slice(0, line.text.length - cut), breaks: line.breaks.slice(0, at) };
+  return { ...draft, end, line: title, text: text.slice(0, text.length - cut), blockedAt: line.start + at + 1 };
+}
+
+const byStart = (document: MarkdownDocument): Map<number, OwnDraft> =>
+  new Map(document.derive(draftsOf).map((draft) => [draft.line.start, ownDraft(document, draft)]));
+const draftOf = (document: MarkdownDocument, { start }: TaskEntry): OwnDraft =>
+  document.derive(byStart).get(start) as OwnDraft;
+
+function toTask(document: MarkdownDocument, draft: OwnDraft, index: number): TaskEntry {
+  const entry = toEntry(document, draft);
+  const group = document.derive(groupsOf).get(entry.start);
+  const own = entry.id === undefined ? [String(index + 1)] : keysOf(entry);
+  // `2.0` is the parent of `2.1`.
+  const stands = /^\d+\.0$/.test(entry.id ?? "") ? entry.parentKey : undefined;
+  const blocking = draft.blockedAt && BLOCKING.exec(document.line(draft.blockedAt))?.[1]?.trim();
+  const isAwaited = !entry.optional && entry.hold !== "deferred";
+  return {
+    ...entry,
+    keys: present([...own, stands, isAwaited && group?.key]),
+    parentKey: stands ? undefined : entry.parentKey,
+    dependsOn: [...(entry.dependsOn ?? []), ...(group?.dependsOn ?? []).filter(({ key }) => key !== group?.key)],
+    ...(draft.blockedAt && entry.status !== "done" && { hold: "blocked" }),
+    ...(blocking && { reason: detached(clip(unescaped(blocking), 300)) }),
+  };
+}
+
+function blockingLine(document: MarkdownDocument, { line }: Draft, reason = "no reason given"): Edit {
+  const lead = /^\s*/.exec(document.lines[line.start - 1] ?? "")?.[0];
+  return { line: line.end + 1, remove: 0, insert: [`${lead}  ⚠️ Blocking issue: ${escaped(reason)}`] };
+}
+
+function groupedTasks(id: string, blocks?: typeof blockingLine): TaskFormat {
+  const annotate = (document: MarkdownDocument, task: TaskEntry, change: TaskChange): Edit[] => {
+    const draft = draftOf(document, task);
+    const line = (change.status ?? change.hold) && draft.blockedAt;
+    const lifted = line ? [{ line, remove: 1, insert: [] }] : [];
+    if (!blocks || change.hold !== "blocked" || draft.form !== "box")
+      return [...lifted, ...changeEdits(document, draft, change, DIALECT)];
+    const unticked = changeEdits(document, draft, { status: "pending" }, DIALECT);
+    return [...lifted, ...unticked, blocks(document, draft, change.note)];
+  };
+  return {
+    ...CHECKLIST,
+    id,
+    parse: (document) => [...document.derive(byStart).values()].map((draft, index) => toTask(document, draft, index)),
+    details(document, task) {
+      const draft = draftOf(document, task);
+      const details = detailsOfDraft(document, draft, task);
+      const blocking = draft.blockedAt ? [{ start: draft.blockedAt, end: draft.blockedAt }] : [];
+      const criteria = document.derive(groupsOf).get(task.start)?.criteria;
+      return { ...details, criteria, remarks: [...(details.remarks ?? []), ...blocking] };
+    },
+    setStatus: (document, task, status) => annotate(document, task, { status }),
+    annotate,
+  };
+}
+
+export const GROUPED_TASKS = groupedTasks("Agent OS tasks");
+/** Version 1 has a form of its own for a blocked task. */
+export const FIRST_VERSION_TASKS = groupedTasks("Agent OS 1 tasks", blockingLine);

@@ -1,0 +1,132 @@
+import { present } from "../../../base/collections.js";
+import type { Conventions } from "../../../model/conventions.js";
+import type { DocumentRef, Role, TemplateName } from "../../../model/documents.js";
+import type { Layout, LayoutScan } from "../../../model/layout.js";
+import type { SpecSource } from "../../../model/spec.js";
+import { baseName } from "../../../workspace/paths.js";
+import type { Folder } from "../../../workspace/scan.js";
+import { today } from "../../dates.js";
+import { DEFAULT_CONVENTIONS } from "../../default-conventions.js";
+import { asLoose, documentsIn, holdsRoleFile, placeInFolder, type RoleNames, slugOf } from "../../spec-folders.js";
+import { guide } from "../../steering.js";
+import { TRACK_PLAN } from "./plan.js";
+import { registryConventions } from "./tracks.js";
+
+const HOME = "conductor";
+const NAMES: RoleNames = { requirements: ["spec.md"], design: ["spec.md"], tasks: ["plan.md"] };
+const STEERING = new Map<string, Role>([
+  ["product.md", "product"],
+  ["tech-stack.md", "tech"],
+  ["product-guidelines.md", "steering"],
+  ["workflow.md", "steering"],
+]);
+
+const SPEC = `# Specification: [Track]
+
+## Overview
+[What is wanted, and why.]
+
+## Functional Requirements
+- [What it must do.]
+
+## Non-Functional Requirements
+- [How well it must do it.]
+
+## Acceptance Criteria
+- [Something that can be checked.]
+
+## Out of Scope
+- [What is left for later.]`;
+
+const PLAN = `<!-- Conductor finds a track through tracks.md. Add there, under a line of three dashes:
+- [ ] **Track: [What it is for]**
+  *Link: [./tracks/FOLDER/](./tracks/FOLDER/)*
+-->
+# Implementation Plan: [Track]
+
+## Phase 1: [Name]
+- [ ] Task: [What it delivers]
+    - [ ] [A step]
+- [ ] Task: Conductor - User Manual Verification '[Name]' (Protocol in workflow.md)`;
+
+const SKELETONS: Partial<Record<TemplateName, string>> = { requirements: SPEC, design: SPEC, tasks: PLAN };
+
+/** A track that was moved onto itself lies in a folder of its own name. */
+const isTrack = (folder: Folder): boolean =>
+  [folder, folder.folder(folder.name)].some((each) => each && holdsRoleFile(each, NAMES));
+
+function tracksIn(group: Folder | undefined, archived: boolean): SpecSource[] {
+  return (group?.subfolders() ?? []).flatMap((folder): SpecSource[] => {
+    if (folder.markdownNames().length === 0 && !isTrack(folder)) return tracksIn(folder, archived);
+    const documents = documentsIn(
+      folder,
+      archived,
+      (inner) => (baseName(inner) === "spec.md" ? "requirements" : undefined),
+      TRACK_PLAN,
+      (inner) => baseName(inner) === "plan.md",
+    ).map((ref): DocumentRef => (ref.role === "requirements" ? { ...ref, alsoFills: ["design"] } : ref));
+    return [{ name: folder.name, path: folder.path, kind: "feature", archived, documents }];
+  });
+}
+
+/** The task that closes a phase is carried out as the workflow says. */
+function protocolFor(workflow: DocumentRef | undefined): Conventions["sourcesOf"] {
+  return ({ entry }, read) => {
+    const document = workflow && /\bmanual verification\b/i.test(entry.title) ? read(workflow) : undefined;
+    const section = document?.sections.find(({ title }) => /\bphase completion\b/i.test(title));
+    return document && section ? { design: [{ document, ranges: [document.trim(section)] }] } : {};
+  };
+}
+
+function scanHome(home: Folder): LayoutScan {
+  const groups = [home.folder("tracks"), home.folder("archive")];
+  const specs = groups.flatMap((group, at) => tracksIn(group, at > 0));
+  const top = home
+    .markdown()
+    .map((path): DocumentRef => ({ path, role: STEERING.get(baseName(path).toLowerCase()) ?? "other" }));
+  const styles = (home.folder("code_styleguides")?.allMarkdown() ?? []).map((path) =>
+    guide({ path, role: "steering" }),
+  );
+  const registry = top.find(({ path }) => path === home.file("tracks.md"));
+  const newFolder = (name: string): string => {
+    const slug = slugOf(name).replace(/[-/]/g, "_");
+    return `${home.path}/tracks/${/_\d{8}$/.test(slug) ? slug : `${slug}_${today().replaceAll("-", "")}`}`;
+  };
+  return {
+    specs,
+    guides: [...top.filter(({ role }) => role !== "other").map((ref) => guide(ref)), ...styles],
+    loose: [
+      ...top.filter(({ role }) => role === "other"),
+      ...groups.flatMap((group, at) => asLoose(group?.markdown() ?? [], at > 0)),
+    ],
+    conventions: {
+      ...(registry && registryConventions(registry, specs)),
+      // A track's index only links to its other files.
+      designWeight: (ref, scope) =>
+        baseName(ref.path).toLowerCase() === "index.md" ? 0 : DEFAULT_CONVENTIONS.designWeight(ref, scope),
+      sourcesOf: protocolFor(top.find(({ path }) => path === home.file("workflow.md"))),
+      expectedRoles: () => ["requirements", "tasks"],
+      placeFor: placeInFolder(NAMES, newFolder),
+      skeletonOf: (name) => SKELETONS[name],
+    },
+  };
+}
+
+/** `conductor` is an ordinary name for a folder of code, so it counts only with the tool's own files. */
+function homeIn(base: Folder): Folder | undefined {
+  const home = base.folder(HOME);
+  if (!home) return undefined;
+  const isSetUp = home.file("tracks.md") ?? (home.file("product.md") && home.file("tech-stack.md"));
+  const groups = isSetUp ? [] : present([home.folder("tracks"), home.folder("archive")]);
+  return isSetUp || groups.some((group) => group.subfolders().some(isTrack)) ? home : undefined;
+}
+
+export const conductor: Layout = {
+  id: "Conductor",
+  markers: [HOME],
+  detect: (base) => homeIn(base) !== undefined,
+  scan(base) {
+    const home = homeIn(base);
+    return home ? scanHome(home) : { specs: [] };
+  },
+};

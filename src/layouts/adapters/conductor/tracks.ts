@@ -1,0 +1,80 @@
+// `tracks.md` lists the tracks. Conductor takes the first that is not ticked there.
+
+import { clip, detached } from "../../../base/text.js";
+import type { MarkdownDocument } from "../../../markdown/document.js";
+import { logicalLinesIn, logicalLinesOf } from "../../../markdown/logical-lines.js";
+import { plainText } from "../../../markdown/outline.js";
+import type { Conventions } from "../../../model/conventions.js";
+import { type DocumentRef, type Doubt, type Extractor, type Reader, withRole } from "../../../model/documents.js";
+import type { Named, SpecSource } from "../../../model/spec.js";
+import { baseName } from "../../../workspace/paths.js";
+import { statusOfMark } from "../../formats/checklist/boxes.js";
+import { trackTasks } from "./plan.js";
+
+const ENTRY = /^(?:[-*+] +)?\[([ xX~-])\] +\**(?:Track\**: *)?(.*)/s;
+const FOLDER = /\b(?:tracks|archive)\/([^\s/()[\]*`]+)/;
+
+interface Listed {
+  readonly line: number;
+  readonly title: string;
+  readonly isDone: boolean;
+  /** The name of the folder that it links to, in lower case. */
+  readonly id: string;
+}
+
+export function listedTracks(document: MarkdownDocument): Listed[] {
+  const openings = document.derive(logicalLinesOf).filter(({ text, indent }) => indent === 0 && ENTRY.test(text));
+  return openings.flatMap(({ start, text, breaks }, index) => {
+    const [, mark = "", title = ""] = ENTRY.exec(text.slice(0, breaks[0])) ?? [];
+    const end = (openings[index + 1]?.start ?? document.lines.length + 1) - 1;
+    const id = logicalLinesIn(document, { start, end })
+      .map((line) => FOLDER.exec(line.text)?.[1])
+      .find(Boolean);
+    if (id === undefined) return [];
+    const isDone = statusOfMark(mark) === "done";
+    return { line: start, title: detached(clip(plainText(title), 50)), isDone, id: detached(id.toLowerCase()) };
+  });
+}
+
+const LISTED: Extractor<Listed[]> = { name: "tracks", compute: listedTracks };
+
+const idOf = ({ name }: Named): string => baseName(name).toLowerCase();
+
+/** Why there is nothing to do in a track that the list has open. */
+function whyIdle(track: SpecSource | undefined, read: Reader): string | undefined {
+  if (!track) return "its folder is missing";
+  if (track.archived) return "it is archived";
+  const tasks = withRole(track.documents, "tasks").flatMap((ref) => read(ref)?.derive(trackTasks) ?? []);
+  return tasks.length > 0 && tasks.every(({ status }) => status === "done") ? "all its tasks are done" : undefined;
+}
+
+export function registryConventions(registry: DocumentRef, tracks: readonly SpecSource[]): Partial<Conventions> {
+  const { path } = registry;
+  const byId = new Map(
+    tracks.toSorted((a, b) => Number(b.archived) - Number(a.archived)).map((each) => [idOf(each), each]),
+  );
+  const unfinished = (read: Reader): Listed[] =>
+    (read(registry)?.derive(listedTracks) ?? []).filter(({ isDone }) => !isDone);
+  return {
+    currentSpec(specs, read) {
+      const open = new Map(specs.map((spec) => [idOf(spec), spec]));
+      return unfinished(read).flatMap(({ id }) => open.get(id) ?? [])[0];
+    },
+    disagreements(chosen, read) {
+      const listed = unfinished(read);
+      const at = listed.findIndex(({ id }) => chosen && id === idOf(chosen));
+      const doubts = listed.slice(0, at < 0 ? undefined : at).flatMap(({ id, line, title }): Doubt[] => {
+        const why = whyIdle(byId.get(id), read);
+        const message = `the track "${title}" is not ticked here, but ${why}.`;
+        return why ? [{ path, line, message, fix: "Tick the track, or take it out of the list." }] : [];
+      });
+      return doubts.slice(0, 3);
+    },
+    mayBeDone(list, tasks, { extract }) {
+      const listed = extract(registry, LISTED)?.find(({ id }) => id === idOf(list));
+      if (!listed?.isDone || tasks.length === 0) return undefined;
+      const message = `the track "${listed.title}" is ticked here, but its plan has open tasks.`;
+      return { path, line: listed.line, message, fix: "Tick its tasks, or untick the track.", looksOver: true };
+    },
+  };
+}

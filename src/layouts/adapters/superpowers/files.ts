@@ -1,0 +1,75 @@
+// Which files are plans and designs, and which design each plan carries out.
+
+import { groupBy, present } from "../../../base/collections.js";
+import type { DocumentRef } from "../../../model/documents.js";
+import { baseName, withoutExtension } from "../../../workspace/paths.js";
+import type { Folder } from "../../../workspace/scan.js";
+import { dateOf, newestFirst, withoutDate } from "../../dates.js";
+import { ARCHIVE } from "../../spec-folders.js";
+
+export const HOME = "docs/superpowers";
+export const OLD_HOME = "docs/plans";
+
+const DESIGN = /[-_.]design\.md$/i;
+const INDEX = /^(?:readme|_?index|_?template|agents|claude)\.md$/i;
+const TASK_HEADING = /^#{2,6} [^A-Za-z\d\n]{0,8}Task +[A-Z]?\d/m;
+/** How many of the latest files are looked into to tell whose `docs/plans` is. */
+const SAMPLED = 5;
+const HEAD_CHARACTERS = 8_000;
+
+export interface Found {
+  readonly path: string;
+  readonly folder: Folder;
+  readonly archived: boolean;
+}
+
+export const stemOf = (path: string): string => withoutExtension(baseName(path));
+
+export const subjectOf = (name: string): string =>
+  withoutDate(name.toLowerCase()).replace(/[-_.](?:design|implementation(?:-plan)?|impl|plan)$/, "");
+
+/** `docs/plans` is an ordinary name, so it counts only with a dated plan of this shape. */
+export function oldHome(base: Folder): Folder | undefined {
+  const folder = base.folder(OLD_HOME);
+  const plans = (folder?.markdownNames() ?? []).filter((name) => dateOf(name) !== "" && !DESIGN.test(name));
+  const isPlan = (name: string): boolean => TASK_HEADING.test(folder?.read(name)?.text ?? "");
+  return plans.slice(-SAMPLED).some(isPlan) ? folder : undefined;
+}
+
+function filesIn(folder: Folder | undefined, archived = false): Found[] {
+  if (!folder) return [];
+  const below = folder
+    .subfolders()
+    .flatMap((inner) =>
+      filesIn(inner, archived || ARCHIVE.test(inner.name) || /^(?:done|completed)$/i.test(inner.name)),
+    );
+  return [...folder.markdown().map((path) => ({ path, folder, archived })), ...below];
+}
+
+export function sortFiles(base: Folder): { plans: Found[]; designs: Found[]; others: Found[] } {
+  const inPlans = [base.folder(`${HOME}/plans`), oldHome(base)].flatMap((folder) => filesIn(folder));
+  const inSpecs = filesIn(base.folder(`${HOME}/specs`));
+  const isIndex = ({ path }: Found): boolean => INDEX.test(baseName(path));
+  return {
+    plans: newestFirst(inPlans.filter((file) => !isIndex(file) && !DESIGN.test(file.path))),
+    designs: newestFirst([
+      ...inSpecs.filter((file) => !isIndex(file)),
+      ...inPlans.filter(({ path }) => DESIGN.test(path)),
+    ]),
+    others: [...inPlans, ...inSpecs].filter(isIndex),
+  };
+}
+
+/** Gives the designs of a plan: the one of its subject, else those that it names above its first task. */
+export function designFinder(designs: readonly DocumentRef[]): (plan: Found) => DocumentRef[] {
+  const bySubject = groupBy(designs, ({ path }) => subjectOf(stemOf(path)));
+  const byName = new Map(designs.map((ref) => [baseName(ref.path).toLowerCase(), ref]));
+  return ({ path, folder }) => {
+    const alike = bySubject.get(subjectOf(stemOf(path))) ?? [];
+    const design = alike.find((ref) => dateOf(ref.path) <= dateOf(path)) ?? alike.at(-1);
+    if (design || designs.length === 0) return present([design]);
+    const head = folder.read(baseName(path))?.text.slice(0, HEAD_CHARACTERS).split(TASK_HEADING)[0] ?? "";
+    const names = new Set(head.toLowerCase().split(/[\s`'"()[\]<>|*#,;:/\\]+/));
+    return [...names].flatMap((name) => byName.get(name.replace(/\.$/, "")) ?? []);
+  };
+}

@@ -1,0 +1,90 @@
+// While subagents carry out a plan, Superpowers records their progress in a ledger that git ignores.
+
+import { present } from "../../../base/collections.js";
+import { SpecbriefError } from "../../../base/errors.js";
+import { clip } from "../../../base/text.js";
+import type { DocumentRef } from "../../../model/documents.js";
+import { type TaskEntry, type TaskFile, type TaskFormat, taskKey } from "../../../model/task.js";
+import { baseName } from "../../../workspace/paths.js";
+import type { Folder } from "../../../workspace/scan.js";
+import { STEPPED_PLAN } from "../../formats/stepped-plan/index.js";
+import { linesOf } from "../../settings.js";
+
+const LINE = /^(?:[-*+] +)?\**Task ([A-Z]?\d[\d.]*[a-z]?)\**: *\**(complete|fix round|in progress|blocked)\b(.*)/i;
+
+interface Recorded extends Pick<TaskEntry, "status" | "hold" | "reason"> {
+  readonly line: number;
+}
+
+export interface Ledger {
+  readonly ref: DocumentRef;
+  /** The name of the file that its first line gives as its plan, in lower case. */
+  readonly plan: string;
+  readonly tasks: ReadonlyMap<string, Recorded>;
+}
+
+export function parseLedger(path: string, text: string): Ledger | undefined {
+  const lines = linesOf(text).map((line) => line.slice(0, 1_000).trim());
+  const plan = /\bplan: *`?([^`]+\.md)`?$/i.exec(lines.find(Boolean) ?? "")?.[1];
+  if (plan === undefined) return undefined;
+  const tasks = new Map<string, Recorded>();
+  for (const [index, line] of lines.entries()) {
+    const [, id, word = "", rest = ""] = LINE.exec(line) ?? [];
+    if (id === undefined || tasks.get(taskKey(id))?.status === "done") continue;
+    const reason = clip(rest.replace(/^[\s*:—–-]+/, ""), 300) || undefined;
+    const standing = /blocked/i.test(word)
+      ? ({ status: "pending", hold: "blocked", reason } as const)
+      : ({ status: /complete/i.test(word) ? "done" : "in_progress" } as const);
+    tasks.set(taskKey(id), { ...standing, line: index + 1 });
+  }
+  return { ref: { path, role: "handoff" }, plan: baseName(plan.replaceAll("\\", "/")).toLowerCase(), tasks };
+}
+
+/** Each plan's own ledger, then the one that older versions kept for all. One that names no plan is not trusted. */
+export function ledgersIn(workspace: Folder | undefined): Ledger[] {
+  const files = present(
+    workspace ? [...workspace.subfolders(), workspace].map((each) => each.read("progress.md")) : [],
+  );
+  return present(files.map(({ path, text }) => parseLedger(path, text)));
+}
+
+/** A plan's tasks with what its ledger records. A tick counts too, though Superpowers would not see it. */
+export function withLedger(file: TaskFile, ledger: Ledger): TaskFile {
+  const recordOf = ({ id = "" }: TaskEntry): Recorded | undefined => ledger.tasks.get(taskKey(id));
+  const entries = file.entries.map((entry): TaskEntry => {
+    const record = recordOf(entry);
+    if (!record || entry.status === "done") return entry;
+    if (record.hold) return entry.hold ? entry : { ...entry, hold: record.hold, reason: record.reason };
+    return record.status === "done"
+      ? { ...entry, status: "done", hold: undefined }
+      : { ...entry, status: record.status };
+  });
+  const unrecorded = entries.find((entry) => entry.status === "done" && recordOf(entry)?.status !== "done");
+  if (!unrecorded || entries.every(({ status }) => status === "done")) return { ...file, entries };
+  const line = `Task ${unrecorded.id}: complete`;
+  const message = `lacks the line "${line}", so Superpowers would do that ticked task again.`;
+  return { ...file, entries, doubts: [{ path: ledger.ref.path, message, fix: `Add the line "${line}".` }] };
+}
+
+/** The format of a plan that has a ledger. What the ledger records cannot be taken back in the plan. */
+export function formatBeside(ledger: Ledger): TaskFormat {
+  const check = ({ id = "" }: TaskEntry, wanted: string | undefined): void => {
+    const record = ledger.tasks.get(taskKey(id));
+    const isUndone =
+      record?.status === "done" ? wanted !== "done" : record?.status === "in_progress" && wanted === "pending";
+    if (!record || wanted === undefined || !isUndone) return;
+    const place = `${ledger.ref.path}:${record.line}`;
+    throw new SpecbriefError("UNSUPPORTED", `${place} records task ${id} as ${record.status}. Change that line first.`);
+  };
+  return {
+    ...STEPPED_PLAN,
+    setStatus(document, task, status) {
+      check(task, status);
+      return STEPPED_PLAN.setStatus(document, task, status);
+    },
+    annotate(document, task, change) {
+      check(task, change.hold ?? change.status);
+      return STEPPED_PLAN.annotate?.(document, task, change) ?? [];
+    },
+  };
+}

@@ -1,0 +1,96 @@
+// The tools that write such plans do not tick them, so an unticked plan is often a finished one.
+
+import { unique } from "../../../base/collections.js";
+import { count, detached, listSome } from "../../../base/text.js";
+import { pathsIn } from "../../../markdown/code-names.js";
+import { asText, field } from "../../../markdown/fields.js";
+import { logicalLinesIn } from "../../../markdown/logical-lines.js";
+import type { Evidence, Unsure } from "../../../model/conventions.js";
+import type { DocumentRef, Extractor } from "../../../model/documents.js";
+import type { TaskList } from "../../../model/spec.js";
+import type { Task } from "../../../model/task.js";
+import { joinPath } from "../../../workspace/paths.js";
+import { dateOf } from "../../dates.js";
+import { labelledLines, plannedTasks, preambleOf } from "./index.js";
+
+const ENDED = "superseded|obsolete|abandoned|cancell?ed";
+const FINISHED = new RegExp(
+  String.raw`^\W{0,12}(?:${ENDED}|completed?|done|finished|implemented|shipped|merged)\b`,
+  "i",
+);
+const BANNER = new RegExp(String.raw`^(?:> ?|\*\*)\W{0,12}(?:${ENDED}|historical (?:plan|record))\b`, "i");
+const STATUS = /^\W{0,8}Status\**:(.{0,80})/i;
+const MAX_CREATED = 20;
+
+interface Facts {
+  /** The line that says that the plan is finished or replaced. */
+  readonly closedAt?: number;
+  /** The files that each task is to create, in the order of the tasks. */
+  readonly created: readonly (readonly string[])[];
+}
+
+/** A pattern or a placeholder is no file, and nothing outside the project is looked at. */
+const isPlainPath = (path: string): boolean => !/^[/~$]|[*{]|(?:^|\/)\.\.(?:\/|$)/.test(path);
+
+export const PLAN_FACTS: Extractor<Facts> = {
+  name: "plan facts",
+  compute(document) {
+    const closing = logicalLinesIn(document, document.derive(preambleOf)).find(({ text, breaks }) =>
+      [0, ...breaks].some((at) => {
+        const line = text.slice(at, at + 200);
+        return BANNER.test(line) || FINISHED.test(STATUS.exec(line)?.[1] ?? "");
+      }),
+    );
+    const created = document.derive(plannedTasks).map((draft) =>
+      labelledLines(document, draft, /^create$/i)
+        .flatMap(({ text }) => pathsIn(text.slice(0, 2_000)).slice(0, 1))
+        .filter(isPlainPath)
+        .slice(0, MAX_CREATED)
+        .map(detached),
+    );
+    return {
+      closedAt: FINISHED.test(asText(field(document.frontMatter.fields, "status"))) ? 1 : closing?.start,
+      created,
+    };
+  },
+};
+
+/** What a plan says of itself, its age and the files that it creates tell of it. `newest` is the latest plan's day. */
+export function progressOfPlan(
+  list: TaskList,
+  ref: DocumentRef,
+  tasks: readonly Task[],
+  { extract, exists }: Evidence,
+  newest: string,
+): Unsure | undefined {
+  const { closedAt, created = [] } = extract(ref, PLAN_FACTS) ?? {};
+  const unsure = (looksOver: boolean, message: string, line?: number): Unsure => {
+    const fix = "Mark the tasks that are finished (update_task).";
+    return { path: ref.path, line, message, fix, looksOver };
+  };
+  if (closedAt) return unsure(true, "the plan says that it is finished or replaced, but not all is ticked.", closedAt);
+  if (tasks.some(({ status, entry }) => status !== "pending" || entry.hold === "blocked" || entry.hold === "skipped"))
+    return undefined;
+
+  const date = dateOf(list.name);
+  const isOld = date !== "" && date < newest;
+  const nothing = "nothing records progress in this plan";
+  const files = unique(created.flat());
+  const isMade = (path: string): boolean => exists(joinPath(list.layout.base, path));
+  if (files.length === 0 && isOld) return unsure(true, `${nothing}, and there is a later one. It may be finished.`);
+  if (files.length === 0)
+    return tasks.length > 0 ? unsure(false, `${nothing}, so a pending task may be done. Check the code.`) : undefined;
+  if (!files.some(isMade))
+    return isOld
+      ? unsure(false, `${nothing}, and there is a later one. None of the files that it creates exists.`)
+      : undefined;
+  if (isOld) return unsure(true, `${nothing}, but there is a later one, and files that it creates exist.`);
+
+  const lastMade = created.findLastIndex((paths) => paths.length > 0 && paths.every(isMade));
+  // Tasks that only change files leave no such trace, so half of the plan must lie behind.
+  if (files.every(isMade) && (lastMade + 1) * 2 > tasks.length)
+    return unsure(true, `${nothing}, but all that it creates exists (${count(files.length, "file")}).`);
+  const made = tasks.filter((_, at) => created[at]?.some(isMade)).map(({ localId }) => localId);
+  const which = `${made.length === 1 ? "task" : "tasks"} ${listSome(made, 8)}`;
+  return unsure(false, `${nothing}, but files of ${which} exist. Check what is finished, and mark it (update_task).`);
+}
