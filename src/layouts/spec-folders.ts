@@ -1,10 +1,20 @@
-import { largest } from "../base/collections.js";
+import { largest, present } from "../base/collections.js";
+import { mergeRanges } from "../base/ranges.js";
 import { withoutPadding } from "../base/text.js";
 import type { Conventions } from "../model/conventions.js";
-import { type CoreRole, type DocumentRef, type Role, TEMPLATES, type TemplateName } from "../model/documents.js";
+import {
+  type CoreRole,
+  type DocumentRef,
+  type Excerpt,
+  type Reader,
+  type Role,
+  TEMPLATES,
+  type TemplateName,
+  withRole,
+} from "../model/documents.js";
 import type { LayoutScan } from "../model/layout.js";
 import type { SpecKind, SpecSource } from "../model/spec.js";
-import type { TaskFormat } from "../model/task.js";
+import type { Task, TaskFormat } from "../model/task.js";
 import { baseName, joinPath } from "../workspace/paths.js";
 import type { Folder } from "../workspace/scan.js";
 import { CHECKLIST } from "./formats/checklist/index.js";
@@ -112,6 +122,14 @@ export function folderSpecs(top: Folder | undefined, rule: FolderRule): { specs:
   };
   if (top) visit(top, "", rule.archived ?? false);
   return { specs, loose };
+}
+
+/** The sections of a spec's requirements that have such a title. They stand for criteria where tasks cite none. */
+export function sectionsTitled({ list }: Task, read: Reader, isWanted: (title: string) => boolean): Excerpt[] {
+  return present(withRole(list.spec?.documents ?? [], "requirements").map(read)).flatMap((document) => {
+    const sections = document.sections.filter((section) => section !== document.title && isWanted(section.title));
+    return sections.length > 0 ? { document, ranges: mergeRanges(sections.map((each) => document.trim(each))) } : [];
+  });
 }
 
 /** The first of these folders to hold each template wins. */

@@ -44,7 +44,11 @@ test("a group waits for the groups that it names", async () => {
 test("version 1 blocks a task with its own line", async () => {
   const path = ".agent-os/specs/2031-02-20-rations/tasks.md";
   const tasks = lines("- [ ] 1. Meter", "  - [ ] 1.1 Wire it", "  - [ ] 1.2 Seal it");
-  const { root, call } = open({ [path]: tasks });
+  const { root, call } = open({
+    [path]: tasks,
+    [path.replace("tasks", "spec")]: "# Rations\n\n## Expected Deliverable\n\n1. The dial turns.\n",
+  });
+  expect((await next(call)).text).toMatch(/## Criteria\n.*\n## Expected Deliverable\s+1. The dial turns/);
   await call("update_task", { task_id: "1.1", status: "blocked", note: "no cable, depends on 1.2" });
   expect(read(root, path)).toContain("  - [ ] 1.1 Wire it\n    ⚠️ Blocking issue: no cable, depends on 1.2\n");
   expect((await next(call)).text).toContain("Blocked: 2031-02-20-rations#1.1 (no cable");

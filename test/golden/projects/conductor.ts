@@ -33,6 +33,10 @@ The deckhand sells tickets on board.
 
 - A sale needs no network.
 
+## Acceptance Criteria
+
+- A rider with a bicycle pays one fare and a half.
+
 ## Out of Scope
 
 - Season tickets.

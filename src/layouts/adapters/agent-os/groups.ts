@@ -13,6 +13,7 @@ import { type Draft, draftsOf } from "../../formats/checklist/drafts.js";
 import { fieldsOn } from "../../formats/checklist/labels.js";
 
 const GROUP = /^[^A-Za-z\d]*(?:Task )?Group (\d+)\b/i;
+const STAFFING = /^\*\*(?:Assigned|Dependencies|Complexity|Estimate)/i;
 const LABEL = /^\*\*([^*]{1,60})\*\*/;
 
 export interface Group {
@@ -20,6 +21,8 @@ export interface Group {
   readonly key: string | undefined;
   readonly dependsOn: readonly Dependency[];
   readonly criteria: readonly LineRange[];
+  /** The lines that say who does it and when, which is no news to whoever does. */
+  readonly staffing: readonly LineRange[];
 }
 
 function dependenciesIn(document: MarkdownDocument, head: LineRange): Dependency[] {
@@ -58,9 +61,14 @@ export function groupsOf(document: MarkdownDocument): Map<number, Group> {
   const groups = new Map<Section, Group>();
   const groupAt = (section: Section, first: Draft): Group => {
     const number = GROUP.exec(section.title)?.[1];
+    const head = { start: section.start + 1, end: first.line.start - 1 };
+    const staffing = document.plainLines
+      .slice(head.start - 1, head.end)
+      .flatMap((line, at) => (STAFFING.test(line) ? { start: head.start + at, end: head.start + at } : []));
     return {
+      staffing,
       key: number && `group ${taskKey(number)}`,
-      dependsOn: number ? dependenciesIn(document, { start: section.start + 1, end: first.line.start - 1 }) : [],
+      dependsOn: number ? dependenciesIn(document, head) : [],
       criteria:
         section === document.title ? [] : criteriaIn(document, { ...section, start: section.start + 1 }, starts),
     };

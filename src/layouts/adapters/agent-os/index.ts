@@ -12,7 +12,15 @@ import { DEFAULT_CONVENTIONS } from "../../default-conventions.js";
 import { draftsOf } from "../../formats/checklist/drafts.js";
 import { STEPPED_PLAN } from "../../formats/stepped-plan/index.js";
 import { progressOfPlan } from "../../formats/stepped-plan/progress.js";
-import { asLoose, byRole, folderSpecs, placeInFolder, type RoleNames, slugOf } from "../../spec-folders.js";
+import {
+  asLoose,
+  byRole,
+  folderSpecs,
+  placeInFolder,
+  type RoleNames,
+  sectionsTitled,
+  slugOf,
+} from "../../spec-folders.js";
 import { guide } from "../../steering.js";
 import { SKELETONS } from "./skeletons.js";
 import { FIRST_VERSION_TASKS, GROUPED_TASKS } from "./tasks.js";
@@ -133,6 +141,9 @@ function scanHome(home: Folder): LayoutScan {
       ...progressConventions(specs),
       designWeight: (ref, scope) =>
         NO_DESIGN.test(ref.path.slice(scope.path.length)) ? 0 : DEFAULT_CONVENTIONS.designWeight(ref, scope),
+      sourcesOf: (task, read) => ({
+        criteria: sectionsTitled(task, read, (title) => /^expected deliverable/i.test(title)),
+      }),
       expectedRoles: () => ["requirements", "tasks"],
       placeFor(role, spec) {
         const names = PLACES[typeof spec === "string" ? version : versionOf(home, spec)];

@@ -1,8 +1,9 @@
 import { present } from "../../../base/collections.js";
+import { subtractRanges } from "../../../base/ranges.js";
 import { clip, detached } from "../../../base/text.js";
 import type { MarkdownDocument } from "../../../markdown/document.js";
 import { escaped, unescaped } from "../../../markdown/logical-lines.js";
-import { keysOf, type TaskChange, type TaskEntry, type TaskFormat } from "../../../model/task.js";
+import { keysOf, type TaskChange, type TaskEntry, type TaskFormat, taskKey } from "../../../model/task.js";
 import type { Edit } from "../../../workspace/edits.js";
 import { changeEdits, type Dialect } from "../../formats/checklist/changes.js";
 import { detailsOfDraft } from "../../formats/checklist/details.js";
@@ -36,6 +37,9 @@ const byStart = (document: MarkdownDocument): Map<number, OwnDraft> =>
 const draftOf = (document: MarkdownDocument, { start }: TaskEntry): OwnDraft =>
   document.derive(byStart).get(start) as OwnDraft;
 
+const parentKeys = (document: MarkdownDocument): Set<string | undefined> =>
+  new Set(document.derive(draftsOf).flatMap(({ id }) => (id ? taskKey(id).replace(/\.0$/, "") : [])));
+
 function toTask(document: MarkdownDocument, draft: OwnDraft, index: number): TaskEntry {
   const entry = toEntry(document, draft);
   const group = document.derive(groupsOf).get(entry.start);
@@ -43,7 +47,8 @@ function toTask(document: MarkdownDocument, draft: OwnDraft, index: number): Tas
   // `2.0` is the parent of `2.1`.
   const stands = /^\d+\.0$/.test(entry.id ?? "") ? entry.parentKey : undefined;
   const blocking = draft.blockedAt && BLOCKING.exec(document.line(draft.blockedAt))?.[1]?.trim();
-  const isAwaited = !entry.optional && entry.hold !== "deferred";
+  const hasParent = !stands && document.derive(parentKeys).has(entry.parentKey);
+  const isAwaited = !hasParent && !entry.optional && entry.hold !== "deferred";
   return {
     ...entry,
     keys: present([...own, stands, isAwaited && group?.key]),
@@ -77,8 +82,9 @@ function groupedTasks(id: string, blocks?: typeof blockingLine): TaskFormat {
       const draft = draftOf(document, task);
       const details = detailsOfDraft(document, draft, task);
       const blocking = draft.blockedAt ? [{ start: draft.blockedAt, end: draft.blockedAt }] : [];
-      const criteria = document.derive(groupsOf).get(task.start)?.criteria;
-      return { ...details, criteria, remarks: [...(details.remarks ?? []), ...blocking] };
+      const { criteria, staffing = [] } = document.derive(groupsOf).get(task.start) ?? {};
+      const binding = (details.binding ?? []).flatMap((range) => subtractRanges([range], staffing));
+      return { ...details, criteria, binding, remarks: [...(details.remarks ?? []), ...blocking] };
     },
     setStatus: (document, task, status) => annotate(document, task, { status }),
     annotate,

@@ -3,11 +3,20 @@ import type { Conventions } from "../../../model/conventions.js";
 import type { DocumentRef, Role, TemplateName } from "../../../model/documents.js";
 import type { Layout, LayoutScan } from "../../../model/layout.js";
 import type { SpecSource } from "../../../model/spec.js";
+import { hasWord } from "../../../model/words.js";
 import { baseName } from "../../../workspace/paths.js";
 import type { Folder } from "../../../workspace/scan.js";
 import { today } from "../../dates.js";
 import { DEFAULT_CONVENTIONS } from "../../default-conventions.js";
-import { asLoose, documentsIn, holdsRoleFile, placeInFolder, type RoleNames, slugOf } from "../../spec-folders.js";
+import {
+  asLoose,
+  documentsIn,
+  holdsRoleFile,
+  placeInFolder,
+  type RoleNames,
+  sectionsTitled,
+  slugOf,
+} from "../../spec-folders.js";
 import { guide } from "../../steering.js";
 import { TRACK_PLAN } from "./plan.js";
 import { registryConventions } from "./tracks.js";
@@ -69,12 +78,13 @@ function tracksIn(group: Folder | undefined, archived: boolean): SpecSource[] {
   });
 }
 
-/** The task that closes a phase is carried out as the workflow says. */
-function protocolFor(workflow: DocumentRef | undefined): Conventions["sourcesOf"] {
-  return ({ entry }, read) => {
-    const document = workflow && /\bmanual verification\b/i.test(entry.title) ? read(workflow) : undefined;
-    const section = document?.sections.find(({ title }) => /\bphase completion\b/i.test(title));
-    return document && section ? { design: [{ document, ranges: [document.trim(section)] }] } : {};
+/** Each task answers to its track's criteria. The one that closes a phase is carried out as the workflow says. */
+function sourcesWith(workflow: DocumentRef | undefined): Conventions["sourcesOf"] {
+  return (task, read) => {
+    const criteria = sectionsTitled(task, read, (title) => hasWord(title, "acceptance"));
+    const document = workflow && /\bmanual verification\b/i.test(task.entry.title) ? read(workflow) : undefined;
+    const protocol = document?.sections.find(({ title }) => /\bphase completion\b/i.test(title));
+    return { criteria, design: document && protocol ? [{ document, ranges: [document.trim(protocol)] }] : [] };
   };
 }
 
@@ -104,7 +114,7 @@ function scanHome(home: Folder): LayoutScan {
       // A track's index only links to its other files.
       designWeight: (ref, scope) =>
         baseName(ref.path).toLowerCase() === "index.md" ? 0 : DEFAULT_CONVENTIONS.designWeight(ref, scope),
-      sourcesOf: protocolFor(top.find(({ path }) => path === home.file("workflow.md"))),
+      sourcesOf: sourcesWith(top.find(({ path }) => path === home.file("workflow.md"))),
       expectedRoles: () => ["requirements", "tasks"],
       placeFor: placeInFolder(NAMES, newFolder),
       skeletonOf: (name) => SKELETONS[name],

@@ -58,8 +58,10 @@ const PLAN = `# [Subject] Implementation Plan
 
 const SKELETONS: Partial<Record<TemplateName, string>> = { requirements: DESIGN, design: DESIGN, tasks: PLAN };
 
-const GOAL: Need = ["outcomes of the plans", Tier.core];
-const WORKING: readonly Need[] = [GOAL, ["open tasks", Tier.core], ["design", Tier.optional]];
+const WORKING: readonly Need[] = [
+  ["open tasks", Tier.core],
+  ["design", Tier.optional],
+];
 const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   implementation: WORKING,
   planner: [
@@ -68,7 +70,11 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
     ["other steering", Tier.optional],
   ],
   executor: [...WORKING, ["other steering", Tier.optional]],
-  verifier: [GOAL, ["task lines", Tier.required], ["design", Tier.optional]],
+  verifier: [
+    ["outcomes of the plans", Tier.core],
+    ["task lines", Tier.required],
+    ["design", Tier.optional],
+  ],
 };
 
 /** Files go where the project has them, and a project with both places has moved on to the newer. */
