@@ -30,7 +30,7 @@ const PROMPTS: readonly Prompt[] = [
     async write(session, spec, signal) {
       const { text: brief, result } = await session.reply(getTask, { task_id: spec ? `${spec}#next` : "next" }, signal);
       if (result.id === undefined) return brief;
-      return `Do the task below. Mark it in progress, meet each of its criteria, check your work, then mark it done.\n\n${brief}`;
+      return `Do the task below. Mark it in progress, meet each of its criteria, check your work, then mark it done, with a note if later tasks must know what you decided. To go on, call get_task with task_id=next, a count, and the known id below.\n\n${brief}`;
     },
   },
   {
@@ -38,7 +38,7 @@ const PROMPTS: readonly Prompt[] = [
     description: "Pick up where work stands",
     needsSpec: false,
     write: async (session, spec, signal) =>
-      `This is where work stands. Carry on from here.\n\n${(await session.reply(getPhaseContext, { phase: "resume", specName: spec }, signal)).text}`,
+      `This is where work stands. Carry on from here, and take the tasks that follow several at a time (get_task with count).\n\n${(await session.reply(getPhaseContext, { phase: "resume", specName: spec }, signal)).text}`,
   },
   {
     name: "write-next-document",

@@ -39,9 +39,10 @@ function readsBack(
   return (
     before.length === after.length &&
     before.every((was, index) => {
-      const { id, title, status, hold } = after[index] as TaskEntry;
+      const { id, title, status, hold, hasRemarks } = after[index] as TaskEntry;
       const change = changes.get(was);
       if (id !== was.id || title !== was.title) return false;
+      if (change?.note !== undefined && !hasRemarks) return false;
       if (change?.hold) return hold === change.hold || (change.hold === "skipped" && hold === "cancelled");
       if (change) return status === (change.status ?? was.status);
       // A task that holds another may take its status from it.

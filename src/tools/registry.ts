@@ -39,10 +39,20 @@ export const TOOLS: readonly Tool[] = [
 export const GUIDANCE: readonly { readonly tool: Tool; readonly line: string }[] = [
   {
     tool: getTask,
-    line: "Before a task: get_task (task_id `next` or `SPEC#ID`) gives it with its criteria and design.",
+    line: "Before working: get_task with task_id `next` and `count` (up to 12) for as many tasks as you will do in one go, or with their ids (`SPEC#2.1..2.4`). One brief holds their criteria and design, and its `More` line says where else to look.",
   },
-  { tool: updateTask, line: "When you start or finish one: update_task." },
-  { tool: searchSpecs, line: "For a question about the specs: search_specs, rather than grep." },
+  {
+    tool: getTask,
+    line: "Pass the `known` id that ends your latest brief to the next one, so that nothing is sent twice. Leave it out once your context was cleared or compacted, and in a subagent.",
+  },
+  {
+    tool: updateTask,
+    line: "When you start or finish: update_task, for several tasks at once. Add a `note` for what later tasks must know, such as a departure from the design. Mark what you cannot do `blocked` or `skipped`, with the reason.",
+  },
+  {
+    tool: searchSpecs,
+    line: "For a question about the specs: search_specs with the words that they would use, and synonyms. Its first hit comes whole.",
+  },
   { tool: getSpec, line: "For one section or requirement: get_spec with `section`." },
   { tool: getFileContext, line: "Before editing files without a task, or to review a diff: get_file_context." },
   { tool: getSteeringContext, line: "For the project's conventions: get-steering-context." },

@@ -35,10 +35,10 @@ test.each([[[]], [["--structured"]]])("every tool answers with flags %j", async 
   for (const { name, inputSchema } of (await client.listTools()).tools) {
     const result = await client.callTool({
       name,
-      arguments:
-        name === "get_file_context"
-          ? { files: ["src/a.ts"] }
-          : Object.fromEntries((inputSchema.required ?? []).map((key) => [key, ARGUMENTS[key]])),
+      arguments: {
+        ...Object.fromEntries((inputSchema.required ?? []).map((key) => [key, ARGUMENTS[key]])),
+        ...{ get_file_context: { files: ["src/a.ts"] }, update_task: { status: "done" } }[name],
+      },
     });
     expect([name, result.isError, result.content.length, "structuredContent" in result]).toEqual([
       name,

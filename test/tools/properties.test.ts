@@ -5,10 +5,9 @@ import { expect, test } from "vitest";
 import { chunkDocument } from "../../src/markdown/chunker.js";
 import { MarkdownDocument } from "../../src/markdown/document.js";
 import { open, tokens } from "../support/engine.js";
-import { project, read, under, write } from "../support/project.js";
+import { commit, git, project, read, repository, under, write } from "../support/project.js";
+import { runs } from "../support/runs.js";
 import { KILN, KILN_TASKS, REQUIREMENTS } from "../support/samples.js";
-
-const runs = (numRuns) => ({ seed: Number(process.env.SEED ?? 7), numRuns, endOnFailure: !process.env.SEED });
 
 const word = fc.oneof(
   {
@@ -264,3 +263,59 @@ test("after any writes, renames and deletes, a warm engine answers as a fresh on
     runs(25),
   );
 });
+
+test("after any changes of configuration, roles and git, a warm engine answers as a fresh one does", async () => {
+  const config = (settings) => ({ "specbrief.json": JSON.stringify({ tracking: { enabled: false }, ...settings }) });
+  const start = {
+    ...config({}),
+    "docs/specs/pump/design.md": "The board switches a relay in `src/pump/relay.ts`.\n",
+    "docs/specs/pump/tasks.md":
+      "- [~] 1. Fit it\n  - _Prompt: Role: relay expert | Task: relay relay_\n- [ ] 2. Test it\n",
+    "docs/specs/valve.md": "# Valve\n\nIt opens slowly.\n",
+    "specs/001-tank/tasks.md": "- [ ] T001 Weld the relay box\n",
+    "src/pump/relay.ts": "export const on = 0;\n",
+  };
+  const changes = {
+    "spec folders": (root) => write(root, config({ specDirs: ["docs/specs"] })),
+    "steering folders": (root) => write(root, config({ steeringDirs: ["docs/specs/pump"] })),
+    covers: (root) => write(root, config({ covers: { "src/pump/**": "valve" } })),
+    "no settings": (root) => write(root, config({})),
+    "covers in front matter": (root) =>
+      write(root, { "docs/specs/valve.md": "---\ncovers: [src/pump/**]\n---\n# Valve\n" }),
+    "a routing table": (root) => write(root, { "CLAUDE.md": "| Files | Spec |\n|-|-|\n| `src/pump/*` | — |\n" }),
+    "a tick": (root) => write(root, { "specs/001-tank/tasks.md": "- [x] T001 Weld the relay box\n- [ ] T002 Paint\n" }),
+    "a commit of code": (root, turn) =>
+      commit(root, { "src/pump/relay.ts": `export const on = ${turn + 1};\n` }, "Do task 2"),
+    "a commit of all": (root) => commit(root, {}),
+    "a branch": (root, turn) => git(root, ["switch", "-c", `${turn}/001-tank`]),
+    "a reset": (root) => git(root, ["reset", "--hard", git(root, ["rev-list", "--max-parents=0", "HEAD"])]),
+  };
+  const calls = [
+    ["get_task", { task_id: "next" }],
+    ["list_tasks"],
+    ["search_specs", { query: "relay" }],
+    ["get_spec", { name: "valve" }],
+    ["get_spec", { name: "docs/specs/pump/design.md" }],
+    ["list_specs", { file: "src/pump/relay.ts" }],
+    ["get-steering-context"],
+    ["check_specs", { check: "drift" }],
+  ];
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.constantFrom(...Object.keys(changes)), { minLength: 4, maxLength: 6 }),
+      async (names) => {
+        const root = repository(start);
+        const warm = open(root);
+        for (const [turn, name] of names.entries()) {
+          changes[name](root, turn);
+          // Only a file that has settled is trusted without being read again.
+          await new Promise((settled) => setTimeout(settled, 30));
+          const fresh = open(root);
+          for (const [tool, args] of calls)
+            expect(await warm.text(tool, args), name).toBe(await fresh.text(tool, args));
+        }
+      },
+    ),
+    runs(5),
+  );
+}, 180_000);

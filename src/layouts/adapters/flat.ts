@@ -19,7 +19,7 @@ export function flatSpecs(top: Folder, paths: readonly string[]): LayoutScan {
         .some((folder) => ARCHIVE.test(folder));
       // A numbered or dated file records one piece of work. The others describe a part of the system as it is.
       const kind = kindByName(name, /^\d+[-_]/.test(baseName(name)) ? "feature" : "subsystem");
-      const documents = [{ path, role: "requirements", archived } as const];
+      const documents = [{ path, role: "requirements", alsoFills: ["design"], archived } as const];
       return { name, path, kind, archived, documents, number: leadingNumber(baseName(name)), finished: true };
     });
   const numbered = specs.filter((spec) => spec.number && !/^\d{6}/.test(spec.number));

@@ -32,7 +32,7 @@ export type Shelf = "tasks" | "drafts" | "completed";
 /** Ids match by number, because a project's prefix can be renamed. */
 const numberOf = (id: string): string => `number ${withoutPadding(/\d+(?:\.\d+)*/.exec(id)?.[0] ?? id)}`;
 
-export function standingOf(word: string, board: Board, shelf: Shelf): Pick<TaskEntry, "status" | "mark" | "hold"> {
+function standingOf(word: string, board: Board, shelf: Shelf): Pick<TaskEntry, "status" | "mark" | "hold"> {
   const meaning = board.meaningOf(word);
   const status = shelf === "completed" ? "done" : meaning.status;
   const hold = shelf === "drafts" ? "deferred" : shelf === "completed" ? undefined : meaning.hold;

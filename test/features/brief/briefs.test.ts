@@ -228,3 +228,17 @@ test("a GSD task gets the decisions that it names", async () => {
     criteria: [{ text: "- **D-02:** No coins", inferred: false }],
   });
 });
+
+test.each([
+  ["specs/001-a-checklist/contracts/reviews-api.md", true],
+  ["specs/001-a-checklist/evaluation.md", true],
+  ["specs/001-a-checklist/audit-log-format.md", true],
+  ["specs/001-a-checklist/checklists/ux.md", false],
+  ["specs/001-a-checklist/code-review.md", false],
+])("%s gives design: %s", async (path, gives) => {
+  const { call } = open({
+    "specs/001-a-checklist/tasks.md": "- [ ] T001 Build `ScoreSheet`",
+    [path]: "## ScoreSheet\n\nIt rounds.",
+  });
+  expect((await call("get_task", { task_id: "T001" })).design).toHaveLength(Number(gives));
+});

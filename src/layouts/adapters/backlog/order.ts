@@ -3,7 +3,7 @@ import { sortNaturally } from "../../../base/text.js";
 import type { Conventions } from "../../../model/conventions.js";
 import type { DocumentRef, Doubt, Extractor } from "../../../model/documents.js";
 import { keysOf, TASK_ENTRIES, type TaskFile } from "../../../model/task.js";
-import { type Card, type Shelf, standingOf } from "../../formats/task-file.js";
+import type { Card, Shelf } from "../../formats/task-file.js";
 import type { BoardSettings } from "./settings.js";
 
 const CARDS = TASK_ENTRIES as Extractor<Card[]>;
@@ -67,13 +67,7 @@ export function boardConventions(
   return {
     satisfies: ({ ref, entry }) => frees({ ref, card: entry as Card }),
     taskFiles({ documents }, extract) {
-      // What is extracted outlives a change to the board, so the board is applied again.
-      const placed = documents.flatMap((ref) =>
-        (extract(ref, CARDS) ?? []).map((card) => ({
-          ref,
-          card: { ...card, ...standingOf(card.word, board, shelfOf(ref)) },
-        })),
-      );
+      const placed = documents.flatMap((ref) => (extract(ref, CARDS) ?? []).map((card) => ({ ref, card })));
       const live = placed.filter(({ ref }) => isLive(ref));
       const known = groupBy([...live, ...placed.filter(({ ref }) => shelfOf(ref) === "completed")], keyOf);
       const needs = (task: Placed): string[] => (isOpen(task) ? (task.card.dependsOn ?? []).map(({ key }) => key) : []);
