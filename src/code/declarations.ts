@@ -15,6 +15,8 @@ const USE = /^\s*(?:import|use|from|return|await|new|throw|else|if|while|for|cas
 const AFTER_KEYWORD = new RegExp(
   `(?:\\b(?:${DECLARING_WORDS.join("|")}|define)\\*? +(?:self\\.)?|^func \\([^()]*\\) )$`,
 );
+export const DEFINED =
+  /\b(?:class|interface|struct|enum|trait|protocol|type|function|func|fn|fun|def|export const|const(?= [A-Z])) (?:\([^()]*\) )?(\w+)/;
 /** Modifiers and a type, as before a method in a language that has no word for declaring one. */
 const SIGNATURE_LEAD = /^[\w\s<>[\],*&?:@]*$/;
 
@@ -25,6 +27,13 @@ function declares(before: string, after: string): boolean {
   const hasModifier = /^\s*(?:public|private|protected|internal|async|override)\s/.test(before);
   const opensBody = /\)[^()=;]*\{\}?\s*$/.test(after) && !/=>|["'`]|\bfunc/.test(after);
   return SIGNATURE_LEAD.test(before) && /^(?:<[^()]*>)?\(/.test(after) && (hasModifier || opensBody);
+}
+
+/** Whether a line declares a type, a function or a constant of this name, rather than a variable. */
+export function defines(line: string, name: string): boolean {
+  const at = line.search(new RegExp(`\\b${name}\\b`));
+  const after = line.slice(at + name.length);
+  return DEFINED.exec(line)?.[1] === name || (after.startsWith("(") && declares(line.slice(0, at), after));
 }
 
 /** A value may be a secret, and a body is not ours to quote. */

@@ -9,7 +9,8 @@ import { readCache, removeCache, writeCache } from "../project/disk-cache.js";
 import type { Store } from "../project/state.js";
 import { baseName, withoutExtension } from "../workspace/paths.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { holdsSecrets, isCode, isSource } from "./source-files.js";
+import { DEFINED, defines } from "./declarations.js";
+import { holdsSecrets, isCode, isSource, isTest } from "./source-files.js";
 import { wordsIn } from "./words.js";
 
 /** Where a name was taken out of the code. */
@@ -30,16 +31,18 @@ const MAX_LINE = 500;
 const MAX_PAIRED_LINES = 40;
 const WORTH_SAVING = 50;
 const COMMENT = /^\s*(?:\/\/|\/\*|\* |#(?: |$)|-- |<!--)/;
-const DECLARED =
-  /\b(?:class|interface|struct|enum|trait|protocol|type|function|func|fn|def|const(?= [A-Z])) (?:\([^()]*\) )?(\w+)/;
 
 const isOfCode = (line: string): boolean => line.length <= MAX_LINE && !COMMENT.test(line);
 
 /** A plain word is a name only where it is declared. */
 function namesOn(line: string): string[] {
-  const declared = DECLARED.exec(line)?.[1];
+  const declared = DEFINED.exec(line)?.[1];
   return wordsIn(line).filter((word) => word === declared || isCompound(word));
 }
+
+/** Of the places that lost a name, the one that declared it says most, and a test least. */
+const weightOf = ({ path, wasDeclared }: Omit<Removal, "successor">): number =>
+  Number(wasDeclared) * 2 + Number(!isTest(path));
 
 function successorIn({ added, removed }: Hunk, line: string, name: string): string | undefined {
   if (added.length > MAX_PAIRED_LINES || removed.length > MAX_PAIRED_LINES) return undefined;
@@ -70,13 +73,12 @@ export async function removalsIn(diffs: Iterable<FileDiff>): Promise<Removals> {
       const added = new Set(hunk.added.filter(isOfCode).flatMap(wordsIn));
       for (const word of added) kept.add(word);
       for (const line of hunk.removed.filter(isOfCode))
-        for (const name of namesOn(line)) {
+        for (const name of namesOn(line).filter((each) => !added.has(each))) {
           const known = removals.get(name);
-          const wasDeclared = DECLARED.exec(line)?.[1] === name;
-          if (added.has(name) || (known?.successor && (known.wasDeclared || !wasDeclared))) continue;
-          const successor = holdsSecrets(path) ? undefined : successorIn(hunk, line, name);
-          if (!known || wasDeclared || (successor && !known.wasDeclared))
-            removals.set(detached(name), { path, successor: successor ?? known?.successor, wasDeclared });
+          const wasDeclared = defines(line, name);
+          const successor = known?.successor ?? (holdsSecrets(path) ? undefined : successorIn(hunk, line, name));
+          const home = known && weightOf(known) >= weightOf({ path, wasDeclared }) ? known : { path, wasDeclared };
+          removals.set(known ? name : detached(name), { ...home, successor });
         }
       lines += hunk.added.length + hunk.removed.length + 1;
     }

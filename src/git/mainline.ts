@@ -1,5 +1,5 @@
 import { LIMITS } from "../base/limits.js";
-import { COMMIT_FORMAT, type Commit, parseChanges, parseMessages } from "./output.js";
+import { COMMIT_FORMAT, type Commit, type CommitChanges, parseChanges, parseMessages } from "./output.js";
 import type { Git } from "./repository.js";
 
 const MAX_FOLDERS = 100;
@@ -38,6 +38,20 @@ export function mainlineOf(git: Git, folders: readonly string[]): Promise<Mainli
 export async function forkPoint(git: Git, since: string): Promise<string | undefined> {
   const base = await git.baseOf(since);
   return base && ((await git.run(["merge-base", base, "HEAD"], { mayFindNothing: true })).trim() || undefined);
+}
+
+/** Whether HEAD descends from a commit. One that is no longer there is no ancestor. */
+export async function isAncestor(git: Git, hash: string): Promise<boolean> {
+  return (await forkPoint(git, hash).catch(() => undefined)) === hash;
+}
+
+/** The files that were deleted or renamed after a commit, or in the whole history, newest first. */
+export async function departuresSince(git: Git, hash: string | undefined): Promise<CommitChanges[]> {
+  const range = hash === undefined ? "HEAD" : `${hash}..HEAD`;
+  const walk = (renames: string): Promise<string> =>
+    log(git, [COMMIT_FORMAT, "--topo-order", "--name-status", "-z", "--diff-filter=DR", renames, range, "--"]);
+  // A partial clone lacks the old contents, and so shows only the renames that changed nothing.
+  return parseChanges(await walk("-M").catch(() => walk("-M100%")));
 }
 
 /** The values of a trailer, by commit. A squashed commit has its trailers anywhere in its message. */

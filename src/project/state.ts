@@ -28,7 +28,7 @@ interface CachedInventory {
 
 /** What a layer above keeps about a project. */
 export interface Store {
-  save(): void;
+  save?(): void;
   /** Forgets all, on disk too. */
   clear(): void;
 }
@@ -110,7 +110,7 @@ export class ProjectState {
     clearTimeout(this.watchTimer);
     this.watcher.close();
     this.currentCatalogue.save();
-    for (const store of this.stores.values()) store.save();
+    for (const store of this.stores.values()) store.save?.();
   }
 
   private foldersBehind({ inventory, folders }: CachedInventory, specName: string | undefined): string[] | undefined {

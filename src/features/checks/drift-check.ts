@@ -9,8 +9,8 @@ import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { staleSpecs } from "./drift.js";
 import { isOn, type Observation, type Rule } from "./finding.js";
 import { missingPaths } from "./missing-paths.js";
-import { type Comparison, missingSymbols } from "./missing-symbols.js";
-import { commitsSince, Gate, HOW_TO_FETCH, isCutShort, USUAL_SINCE } from "./range.js";
+import { missingSymbols } from "./missing-symbols.js";
+import { type Comparison, commitsSince, Gate, HOW_TO_FETCH, isCutShort, USUAL_SINCE } from "./range.js";
 import { type HeldDocument, heldDocument, pathInGit } from "./standing.js";
 import { Sightings } from "./unseen.js";
 
@@ -86,7 +86,10 @@ export async function checkDrift(
     );
   const isShort = (git && (await isCutShort(git, since).catch(failing("drift")))) ?? false;
   const isGate = asked !== undefined && asked !== "all";
-  const gate = git && isGate && !isShort ? await Gate.of(project, git, since).catch(failing("the range")) : undefined;
+  const gate =
+    git && isGate && !isShort
+      ? await Gate.of(project, git, since, skipping("drift")).catch(failing("the range"))
+      : undefined;
   if (!gate && (await git?.isShallow().catch(() => false)))
     skipping("drift")(`this is a shallow clone, so older commits were not seen. ${HOW_TO_FETCH}`);
 

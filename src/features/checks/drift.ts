@@ -23,7 +23,7 @@ import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { detailsOf } from "../../tasks/citations.js";
 import { isRequired } from "../../tasks/next.js";
 import { isWithin } from "../../workspace/paths.js";
-import { type Observation, severityOf } from "./finding.js";
+import { isWarnedOf, type Observation } from "./finding.js";
 import { nameOfCommit, USUAL_SINCE } from "./range.js";
 import { ignoredFiles, pathInGit, type Standing, standingOf } from "./standing.js";
 import { Sightings } from "./unseen.js";
@@ -201,7 +201,7 @@ async function staleWarning(
 export async function warnIfStale(project: ProjectSnapshot, scope: Scope): Promise<void> {
   const spec = specOf(scope);
   const { config } = project.inventory;
-  if (!spec || ["note", undefined].includes(severityOf(config, "stale-spec"))) return;
+  if (!spec || !isWarnedOf(config, "stale-spec")) return;
   const covers = coveredBy(project, spec);
   const git = covers && project.git;
   if (!git || standingOf(project, spec) === "record") return;

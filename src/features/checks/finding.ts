@@ -81,3 +81,8 @@ export function toFindings(config: Config, observations: readonly Observation[])
 }
 
 const order = ({ rule }: Finding): number => Object.keys(RULES).indexOf(rule);
+
+/** Whether a reply may warn of it. A note never does. */
+export function isWarnedOf(config: Config, rule: Rule, minor = false): boolean {
+  return isOn(config, rule) && severityOf(config, rule, minor) !== "note";
+}

@@ -1,7 +1,12 @@
 import { getOrAdd } from "../../base/collections.js";
 import { SourceTree } from "../../code/source-tree.js";
-import type { Commit, FileChange } from "../../git/output.js";
+import { departuresSince, isAncestor } from "../../git/mainline.js";
+import type { Commit, CommitChanges, FileChange } from "../../git/output.js";
+import type { Git } from "../../git/repository.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import type { Store } from "../../project/state.js";
 import { foldersAbove } from "../../workspace/paths.js";
+import { uncommittedChange, WORK_TREE } from "./range.js";
 
 export interface FormerPath {
   readonly path: string;
@@ -48,5 +53,33 @@ export class FormerPaths {
     });
     const isMost = homes.filter((home) => home === homes[0]).length * 2 >= went.length;
     return { path: `${path}/`, commit: last.commit, renamedTo: isMost ? homes[0] : undefined };
+  }
+}
+
+/** The commits that deleted or renamed files. After a new commit only that one is read. */
+export class PathHistory implements Store {
+  private known?: { readonly head: string; readonly commits: readonly CommitChanges[] } | undefined;
+  private readonly byChange = new WeakMap<object, FormerPaths>();
+
+  async formerPaths(project: ProjectSnapshot, git: Git): Promise<FormerPaths> {
+    const [uncommitted, commits] = await Promise.all([
+      uncommittedChange(project, git),
+      git.remember("departures", "", () => this.read(git)),
+    ]);
+    return getOrAdd(this.byChange, uncommitted, () => new FormerPaths([{ ...WORK_TREE, ...uncommitted }, ...commits]));
+  }
+
+  clear(): void {
+    this.known = undefined;
+  }
+
+  private async read(git: Git): Promise<readonly CommitChanges[]> {
+    const [head, isShallow] = await Promise.all([git.head(), git.isShallow()]);
+    const { known } = this;
+    const earlier = known && (await isAncestor(git, known.head)) ? known : undefined;
+    const commits = [...(await departuresSince(git, earlier?.head)), ...(earlier?.commits ?? [])];
+    // A shallow history can grow at its far end.
+    this.known = head && !isShallow ? { head, commits } : undefined;
+    return commits;
   }
 }

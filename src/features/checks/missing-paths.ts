@@ -2,17 +2,15 @@ import { COVERS, MENTIONS } from "../../code/mentions.js";
 import { sourceOf } from "../../code/source.js";
 import { isCode, isGenerated } from "../../code/source-files.js";
 import { SourceTree } from "../../code/source-tree.js";
-import type { Git } from "../../git/repository.js";
 import { active } from "../../layouts/inventory.js";
 import { hasFileExtension } from "../../markdown/code-names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { detailsOf } from "../../tasks/citations.js";
 import { isRequired } from "../../tasks/next.js";
-import { foldersAbove, isMarkdown, joinPath, withoutExtension } from "../../workspace/paths.js";
+import { foldersAbove, isMarkdown, isWithin, joinPath, withoutExtension } from "../../workspace/paths.js";
 import { isOn, type Observation } from "./finding.js";
-import { type FormerPath, FormerPaths } from "./former-paths.js";
-import type { Comparison } from "./missing-symbols.js";
-import { nameOfCommit, UNCOMMITTED, uncommittedChange } from "./range.js";
+import { type FormerPath, type FormerPaths, PathHistory } from "./former-paths.js";
+import { type Comparison, nameOfCommit } from "./range.js";
 import { type HeldDocument, ignoredFiles, isOnFinishedTask } from "./standing.js";
 
 export interface CitedPath {
@@ -51,17 +49,6 @@ async function plannedPaths(project: ProjectSnapshot): Promise<SourceTree> {
   return new SourceTree(paths.map((path) => (path.endsWith("/") ? `${path}.` : path)));
 }
 
-const formerByChange = new WeakMap<object, FormerPaths>();
-
-async function formerPaths(project: ProjectSnapshot, git: Git): Promise<FormerPaths> {
-  const [uncommitted, commits] = await Promise.all([uncommittedChange(project, git), git.changes("all")]);
-  const former =
-    formerByChange.get(uncommitted) ??
-    new FormerPaths([{ hash: UNCOMMITTED, subject: "", ...uncommitted }, ...commits]);
-  formerByChange.set(uncommitted, former);
-  return former;
-}
-
 function gone({ text }: CitedPath, { commit, renamedTo }: FormerPath, tree: SourceTree): Omit<Observation, "file"> {
   const successor =
     renamedTo && (tree.hasFile(renamedTo) || tree.hasFolder(renamedTo.slice(0, -1))) ? renamedTo : undefined;
@@ -73,6 +60,10 @@ function gone({ text }: CitedPath, { commit, renamedTo }: FormerPath, tree: Sour
     commits: [commit.hash],
     ...(successor && { successor }),
   };
+}
+
+function neverWas({ text }: CitedPath): Omit<Observation, "file"> {
+  return { rule: "unknown-path", message: `${text} does not exist.`, fix: FIX };
 }
 
 /** The paths that these documents cite and that are gone or, if asked for, never were. */
@@ -88,13 +79,15 @@ export async function missingPaths(
   let planned: SourceTree | undefined;
   const found: { observation: Observation; path: string }[] = [];
   for (const document of documents) {
-    const { ref, spec, standing } = document;
+    const { ref, spec, base, standing } = document;
     for (const cited of citedPaths(project, document)) {
       await project.yieldIfBusy();
       const { text } = cited;
-      const full = joinPath(spec.layout.base, text);
+      const full = joinPath(base, text);
       if (tree.hasFile(full) || workspace.stat(full) || isIgnored(full)) continue;
-      former ??= git && (await formerPaths(project, git));
+      // Specs are archived and renamed in the usual course of work.
+      if (inventory.folders.some((folder) => folder !== "" && isWithin(folder, full))) continue;
+      former ??= git && (await project.state.store(PathHistory).formerPaths(project, git));
       // A path that history held in full is not a shortened one that some other file ends with.
       if (tree.resolve(text).length > 0 && !(text.includes("/") && former?.held(full))) continue;
       const past = text.includes("/") || isCode(text) ? former?.find(text) : undefined;
@@ -109,15 +102,16 @@ export async function missingPaths(
       const lines = cited.lines.filter((line) => !isOnFinishedTask(project, document, line));
       if (lines.length === 0 || (past ? isIgnored(past.path) || isGenerated(past.path) : !isUnknown)) continue;
       if (gate && !(past && gate.hashes.has(past.commit.hash)) && !gate.wrote(ref.path, text, lines)) continue;
-      planned ??= await plannedPaths(await project.widen());
-      if (planned.resolve(text).length > 0) continue;
-      const what = past
-        ? gone(cited, past, tree)
-        : ({ rule: "unknown-path", message: `${text} does not exist.`, fix: FIX } as const);
-      const place = { spec: spec.name, file: ref.path, line: lines[0] as number, lines, files: [text] };
+      const what = past ? gone(cited, past, tree) : neverWas(cited);
+      // An open task may be about to create a file, but hardly one that lives on under another name.
+      if (!what.successor) {
+        planned ??= await plannedPaths(await project.widen());
+        if (planned.resolve(text).length > 0) continue;
+      }
+      const place = { spec: spec?.name, file: ref.path, line: lines[0] as number, lines, files: [text] };
       // A proposal may be the very work that removes a file.
       found.push({
-        observation: { ...what, ...place, minor: standing === "proposal" && !past?.renamedTo },
+        observation: { ...what, ...place, minor: standing === "proposal" && !what.successor },
         path: past?.path ?? full,
       });
     }

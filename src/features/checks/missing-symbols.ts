@@ -1,85 +1,25 @@
 import { present, unique } from "../../base/collections.js";
 import { CITED_NAMES, type CitedName, type CitedNames } from "../../code/cited-names.js";
-import { type Removal, RemovalStore } from "../../code/removals.js";
 import { sourceOf } from "../../code/source.js";
 import { isGenerated } from "../../code/source-files.js";
 import { wordsIn } from "../../code/words.js";
-import { mainlineOf } from "../../git/mainline.js";
-import type { Commit } from "../../git/output.js";
-import type { Git } from "../../git/repository.js";
-import { active, foldersInside } from "../../layouts/inventory.js";
+import { active } from "../../layouts/inventory.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { isRequired } from "../../tasks/next.js";
 import type { Observation } from "./finding.js";
-import { type Gate, nameOfCommit, UNCOMMITTED, uncommittedChange } from "./range.js";
-import { type HeldDocument, ignoredFiles, isOnFinishedTask, pathInGit } from "./standing.js";
+import { historyOf, type Loss } from "./losses.js";
+import { type Comparison, nameOfCommit } from "./range.js";
+import { type HeldDocument, ignoredFiles, isOnFinishedTask } from "./standing.js";
 
 /** Without history, a name is missing only among names that exist: this share of its run, and of its document. */
 const SHARE_OF_RUN = 0.5;
 const SHARE_OF_DOCUMENT = 0.7;
-const WORK_TREE = { hash: UNCOMMITTED, subject: "" };
 
-interface Loss extends Removal {
-  readonly commit: Pick<Commit, "hash" | "subject">;
-  /** How many commits ago, and -1 in the work tree. */
-  readonly age: number;
-}
-
-interface History {
-  readonly losses: ReadonlyMap<string, Loss>;
-  ageOf(document: string): number;
-}
-
-export interface Comparison {
-  readonly gate?: Gate | undefined;
-  /** Told what could not be compared, and why. */
-  skip(why: string): void;
-}
-
-/** The latest removal of each of these names since the first spec was written. */
-async function historyOf(
-  project: ProjectSnapshot,
-  git: Git,
-  names: readonly string[],
-  { gate, skip }: Comparison,
-): Promise<History> {
-  const [{ commits, births }, uncommitted] = await Promise.all([
-    mainlineOf(git, foldersInside(project.inventory)),
-    uncommittedChange(project, git),
-  ]);
-  const ageOf = (document: string): number => {
-    const born = births.get(pathInGit(project, document));
-    if (born !== undefined) return born;
-    // Of a document that git does not track, only the disk knows the age.
-    const stats = project.workspace.stat(document);
-    const made = stats?.birthtimeMs || stats?.mtimeMs || Date.now();
-    return commits.findLastIndex(({ time }) => Date.parse(time) + 1_000 > made);
-  };
-  const ages = births.size > 0 ? [...births.values()] : project.inventory.documents.map(({ path }) => ageOf(path));
-  const since = commits.slice(0, ages.reduce((oldest, age) => Math.max(oldest, age), -1) + 1);
-  const store = project.state.store(RemovalStore);
-  const problem = await git.remember("removals", String(since.length), () => store.read(git, since));
-  if (problem) skip(`some commits could not be read: ${problem}`);
-
-  const losses = new Map<string, Loss>();
-  const steps = [
-    { commit: WORK_TREE, removals: uncommitted.removals },
-    ...since.map((commit) => ({ commit, removals: store.of(commit) })),
-  ];
-  for (const [place, { commit, removals }] of steps.entries()) {
-    await project.yieldIfBusy();
-    for (const name of removals?.size ? names : []) {
-      const removal = removals?.get(name);
-      if (removal && !losses.has(name)) losses.set(name, { ...removal, commit, age: place - 1 });
-    }
-  }
-  // A range may reach back further than the history that is read.
-  for (const name of names.filter((each) => !losses.has(each))) {
-    const removal = gate?.net.removals.get(name);
-    const commit = gate?.commits.find(({ changes }) => changes.some(({ path }) => path === removal?.path));
-    if (removal) losses.set(name, { ...removal, commit: commit ?? WORK_TREE, age: -1 });
-  }
-  return { losses, ageOf };
+/** A cited name that the code lacks. */
+interface Suspect {
+  readonly document: HeldDocument;
+  readonly cited: CitedNames;
+  readonly name: CitedName;
 }
 
 /** The words of all open tasks, which may be about to create them. */
@@ -119,7 +59,7 @@ function observation(
 ): Observation {
   const place = {
     rule: "missing-symbol",
-    spec: spec.name,
+    spec: spec?.name,
     file: ref.path,
     line: lines[0] as number,
     lines,
@@ -139,13 +79,6 @@ function observation(
   };
 }
 
-/** A cited name that the code lacks. */
-interface Suspect {
-  readonly document: HeldDocument;
-  readonly cited: CitedNames;
-  readonly name: CitedName;
-}
-
 /** The lines on which a document is wrong about a name that the code once had. */
 function outdatedLines(
   project: ProjectSnapshot,
@@ -154,14 +87,16 @@ function outdatedLines(
   born: number,
 ): readonly number[] {
   const { ref, spec, standing } = document;
-  const all = spec.documents.flatMap((each) => project.extract(each, CITED_NAMES) ?? []);
+  const all = (spec?.documents ?? []).flatMap((each) => project.extract(each, CITED_NAMES) ?? []);
   const { successor } = loss;
   // Even an example or a denial is out of date where the thing lives on under a name that the spec does not know.
   const isRenamed = loss.wasDeclared && successor !== undefined && !project.read(ref)?.text().includes(successor);
   if (standing === "living") return name.lines.length === 0 && isRenamed ? name.asides : name.lines;
   // Work in hand may itself remove a name, or bring back one that went before it was planned.
   const isOwnWork = all.some(({ disowned }) => disowned.includes(name.name)) || (standing === "proposal" && !isRenamed);
-  return isOwnWork || loss.age >= Math.max(born, 0) ? [] : name.lines;
+  // It is held only to names that were the project's own: its research is full of those of libraries.
+  const wasOwn = loss.wasDeclared || successor !== undefined;
+  return isOwnWork || !wasOwn || loss.age >= Math.max(born, 0) ? [] : name.lines;
 }
 
 /** The names that these documents present as existing and the code does not have. */
@@ -191,7 +126,9 @@ export async function missingSymbols(
   for (const gap of await source.gaps()) comparison.skip(gap);
 
   const names = unique(suspects.map(({ name }) => name.name));
-  const history = project.git && (await historyOf(project, project.git, names, comparison));
+  const history =
+    project.git &&
+    (await historyOf(project, project.git, unique(suspects.map(({ document }) => document)), names, comparison));
   const successors = await source.existing(present(names.map((name) => history?.losses.get(name)?.successor)));
   const isIgnored = ignoredFiles(project);
   let planned: Set<string> | undefined;
@@ -204,7 +141,7 @@ export async function missingSymbols(
     let lines: readonly number[] = [];
     if (loss && !isIgnored(loss.path) && !isGenerated(loss.path))
       lines = outdatedLines(project, suspect, loss, history?.ageOf(document.ref.path) ?? 0);
-    else if (!loss && document.standing === "living" && standsAmongExisting(name, cited, existing)) {
+    else if (!loss && document.spec && document.standing === "living" && standsAmongExisting(name, cited, existing)) {
       planned ??= await plannedWords(await project.widen());
       if (!planned.has(name.name)) lines = name.lines;
     }

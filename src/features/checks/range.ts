@@ -1,4 +1,4 @@
-import { asFailure, SpecbriefError } from "../../base/errors.js";
+import { asFailure, causeOf, SpecbriefError } from "../../base/errors.js";
 import { clip } from "../../base/text.js";
 import { type Removals, removalsIn } from "../../code/removals.js";
 import { sourceOf } from "../../code/source.js";
@@ -11,7 +11,9 @@ import { isMarkdown } from "../../workspace/paths.js";
 import { pathInGit } from "./standing.js";
 
 export const USUAL_SINCE = "5";
-export const UNCOMMITTED = "uncommitted";
+const UNCOMMITTED = "uncommitted";
+/** Stands for a commit, where a change has none yet. */
+export const WORK_TREE = { hash: UNCOMMITTED, subject: "" };
 export const HOW_TO_FETCH = "`git fetch --unshallow` gets them, as does `fetch-depth: 0` for actions/checkout.";
 
 export const nameOfCommit = ({ hash, subject }: Pick<Commit, "hash" | "subject">): string =>
@@ -61,10 +63,20 @@ export class Gate {
   }
 
   /** Undefined where the range is the whole history. */
-  static async of(project: ProjectSnapshot, git: Git, since: string): Promise<Gate | undefined> {
+  static async of(
+    project: ProjectSnapshot,
+    git: Git,
+    since: string,
+    skip: Comparison["skip"],
+  ): Promise<Gate | undefined> {
     const base = await forkPoint(git, since);
     if (base === undefined) return undefined;
-    const [commits, net] = await Promise.all([commitsSince(git, since), netChange(git, base)]);
+    // A partial clone has the commits, and may lack their lines.
+    const withoutLines = (error: unknown): Promise<NetChange> => {
+      skip(`the lines that the range changed could not be read: ${causeOf(error)}`);
+      return netChange(git, undefined);
+    };
+    const [commits, net] = await Promise.all([commitsSince(git, since), netChange(git, base).catch(withoutLines)]);
     return new Gate(project, base, commits, net);
   }
 
@@ -89,4 +101,10 @@ export async function isCutShort(git: Git, since: string): Promise<boolean> {
     const { code, message } = asFailure(error);
     throw new SpecbriefError(code, `${message} This clone is shallow, and lacks older commits. ${HOW_TO_FETCH}`);
   }
+}
+
+export interface Comparison {
+  readonly gate?: Gate | undefined;
+  /** Told what could not be compared, and why. */
+  skip(why: string): void;
 }

@@ -6,7 +6,7 @@ import type { DocumentRef } from "../../model/documents.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { Passage } from "../../reply/passage.js";
 import { baseName, joinPath } from "../../workspace/paths.js";
-import { type Observation, severityOf } from "./finding.js";
+import { isWarnedOf, type Rule } from "./finding.js";
 import { citedPaths, missingPaths } from "./missing-paths.js";
 import { missingSymbols } from "./missing-symbols.js";
 import { type HeldDocument, heldDocument } from "./standing.js";
@@ -25,7 +25,12 @@ interface Cleared {
 const clearedByRef = new WeakMap<DocumentRef, Cleared>();
 
 function clearedOf(project: ProjectSnapshot, { ref, spec }: HeldDocument): Cleared {
-  const version = [project.git, project.inventory.config, project.extract(ref, CITED_NAMES), project.tasks(spec)];
+  const version = [
+    project.git,
+    project.inventory.config,
+    project.extract(ref, CITED_NAMES),
+    spec && project.tasks(spec),
+  ];
   const known = clearedByRef.get(ref);
   if (known?.version.every((part, index) => part === version[index])) return known;
   const cleared = { version, absent: new Set<string>(), places: new Map<string, string>() };
@@ -53,19 +58,19 @@ async function deadIn(
     );
   const isOpen = (text: string, lines: readonly number[]): boolean =>
     !absent.has(text) && lineInView(text, lines) !== undefined;
-  const warns = (rule: Observation["rule"], minor = false): boolean =>
-    !["note", undefined].includes(severityOf(inventory.config, rule, minor));
+  const warns = (rule: Rule, minor = false): boolean => isWarnedOf(inventory.config, rule, minor);
 
   const cited = warns("missing-symbol") ? (project.extract(document.ref, CITED_NAMES)?.names ?? []) : [];
   const inView = cited
-    .filter(({ name, lines, asides }) => isOpen(name, lines.length > 0 ? lines : asides))
+    .filter(({ name, lines, asides }) =>
+      isOpen(name, lines.length === 0 && document.standing === "living" ? asides : lines),
+    )
     .map(({ name }) => name);
   const existing = await source.existing(inView);
   const names = inView.filter((name) => !existing.has(name));
   const paths = (warns("missing-path") ? citedPaths(project, document) : [])
     .filter(
-      ({ text, lines }) =>
-        isOpen(text, lines) && !workspace.stat(places.get(text) ?? joinPath(document.spec.layout.base, text)),
+      ({ text, lines }) => isOpen(text, lines) && !workspace.stat(places.get(text) ?? joinPath(document.base, text)),
     )
     .map(({ text }) => text);
 

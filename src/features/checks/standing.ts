@@ -23,7 +23,10 @@ const UNTIL_FINISHED: Record<SpecKind, Standing> = {
 
 export interface HeldDocument {
   readonly ref: DocumentRef;
-  readonly spec: Spec;
+  /** Undefined for steering and rule files. */
+  readonly spec: Spec | undefined;
+  /** The folder that its paths start from. */
+  readonly base: string;
   readonly standing: Exclude<Standing, "record">;
 }
 
@@ -35,20 +38,23 @@ export function standingOf(project: ProjectSnapshot, spec: Spec): Standing {
   return spec.finished || (tasks.length > 0 && !tasks.some(isRequired)) ? "record" : standing;
 }
 
-/** Undefined for a document that is not held against the code. Reports, summaries and finished plans are records too. */
+/** Undefined for a document that is not held against the code. Reports, summaries, decisions and finished plans are records. */
 export function heldDocument(project: ProjectSnapshot, ref: DocumentRef): HeldDocument | undefined {
   const owner = project.inventory.owners.get(ref);
+  const guide = owner ? undefined : project.inventory.guides.find((each) => each.ref === ref);
+  if (guide?.kind === "steering" || guide?.kind === "rule")
+    return { ref, spec: undefined, base: guide.base, standing: "living" };
   const spec = owner && specOf(owner);
   if (!spec || ref.archived || ref.role === "other" || ref.role === "summary") return undefined;
   const standing = standingOf(project, spec);
   if (standing === "record") return undefined;
   const own = standing !== "living" && ref.taskFormat ? project.tasks(spec).filter((task) => task.ref === ref) : [];
-  return own.length > 0 && !own.some(isRequired) ? undefined : { ref, spec, standing };
+  return own.length > 0 && !own.some(isRequired) ? undefined : { ref, spec, base: spec.layout.base, standing };
 }
 
 /** The lines of a held document that are a record: those of its finished tasks. */
 export function isOnFinishedTask(project: ProjectSnapshot, { ref, spec }: HeldDocument, line: number): boolean {
-  const tasks = ref.taskFormat ? project.tasks(spec) : [];
+  const tasks = spec && ref.taskFormat ? project.tasks(spec) : [];
   const task = tasks.findLast((each) => each.ref === ref && each.entry.start <= line && line <= each.entry.end);
   return task !== undefined && !isRequired(task);
 }

@@ -1,0 +1,69 @@
+import { type Removal, RemovalStore } from "../../code/removals.js";
+import { mainlineOf } from "../../git/mainline.js";
+import type { Commit } from "../../git/output.js";
+import type { Git } from "../../git/repository.js";
+import { foldersInside } from "../../layouts/inventory.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { type Comparison, uncommittedChange, WORK_TREE } from "./range.js";
+import { type HeldDocument, pathInGit } from "./standing.js";
+
+export interface Loss extends Removal {
+  readonly commit: Pick<Commit, "hash" | "subject">;
+  /** How many commits ago, and -1 in the work tree. */
+  readonly age: number;
+}
+
+interface History {
+  readonly losses: ReadonlyMap<string, Loss>;
+  ageOf(document: string): number;
+}
+
+/** The latest removal of each name. For a living document that is sought back to the first spec, and else to itself. */
+export async function historyOf(
+  project: ProjectSnapshot,
+  git: Git,
+  documents: readonly HeldDocument[],
+  names: readonly string[],
+  { gate, skip }: Comparison,
+): Promise<History> {
+  const [{ commits, births }, uncommitted] = await Promise.all([
+    mainlineOf(git, foldersInside(project.inventory)),
+    uncommittedChange(project, git),
+  ]);
+  const ageOf = (document: string): number => {
+    const born = births.get(pathInGit(project, document));
+    if (born !== undefined) return born;
+    // Of a document that git does not track, only the disk knows the age.
+    const stats = project.workspace.stat(document);
+    const made = stats?.birthtimeMs || stats?.mtimeMs || Date.now();
+    return commits.findLastIndex(({ time }) => Date.parse(time) + 1_000 > made);
+  };
+  const ages = [
+    ...documents.map(({ ref }) => ageOf(ref.path)),
+    ...(documents.some(({ standing }) => standing === "living") ? births.values() : []),
+  ];
+  const since = commits.slice(0, ages.reduce((oldest, age) => Math.max(oldest, age), -1) + 1);
+  const store = project.state.store(RemovalStore);
+  const problem = await git.remember(`removals ${since.length}`, "", () => store.read(git, since));
+  if (problem) skip(`some commits could not be read: ${problem}`);
+
+  const losses = new Map<string, Loss>();
+  const steps = [
+    { commit: WORK_TREE, removals: uncommitted.removals },
+    ...since.map((commit) => ({ commit, removals: store.of(commit) })),
+  ];
+  for (const [place, { commit, removals }] of steps.entries()) {
+    await project.yieldIfBusy();
+    for (const name of removals?.size ? names : []) {
+      const removal = removals?.get(name);
+      if (removal && !losses.has(name)) losses.set(name, { ...removal, commit, age: place - 1 });
+    }
+  }
+  // A range may reach back further than the history that is read.
+  for (const name of names.filter((each) => !losses.has(each))) {
+    const removal = gate?.net.removals.get(name);
+    const commit = gate?.commits.find(({ changes }) => changes.some(({ path }) => path === removal?.path));
+    if (removal) losses.set(name, { ...removal, commit: commit ?? WORK_TREE, age: -1 });
+  }
+  return { losses, ageOf };
+}

@@ -1,0 +1,139 @@
+import { describe, expect, test } from "vitest";
+import { open, tokens } from "../../support/engine.js";
+import { setLimits } from "../../support/limits.js";
+import { commit, git, lines, project, repository, write } from "../../support/project.js";
+
+const SPEC = "docs/specs/loom.md";
+const CODE = "src/loom.ts";
+const KEPT = lines("export function windBobbin() {}", "export function tieKnot() {}", "export function cutCloth() {}");
+const withName = (name) => `${KEPT}export function ${name}(speed) {}\n`;
+
+const missing = async (root, since) =>
+  (await open(root).call("check_specs", { check: "drift", since })).findings.filter(
+    ({ rule }) => rule === "missing-symbol",
+  );
+const symbols = async (root, since) => (await missing(root, since)).map(({ symbol }) => symbol);
+
+test("a renamed name comes once, with its commit and its successor, though the spec was touched", async () => {
+  const text = lines("# Loom", "", "`throwShuttle(speed)` weaves.", "", "Call `Loom::throwShuttle()` twice.");
+  const root = repository({ [SPEC]: text, [CODE]: withName("throwShuttle") });
+  expect(await missing(root)).toEqual([]);
+  const hash = commit(root, { [CODE]: withName("passShuttle"), [SPEC]: `${text}\nMore.\n` }, "Rename");
+  expect(await missing(root)).toMatchObject([
+    { severity: "warning", line: 3, symbol: "throwShuttle", successor: "passShuttle", commits: [hash], files: [CODE] },
+  ]);
+});
+
+test("only the lines that present a deleted name as existing count", async () => {
+  const said = {
+    plainName: "`plainName` weaves.",
+    afterClause: "It runs without pause, using `afterClause`.",
+    inFence: "```yaml\ninFence: 3\n```",
+    weave: "`weave()` starts it.",
+    deniedName: "There is no `deniedName`.",
+    formerName: "`formerName` was removed.",
+    sampleName: "Any hook, such as `sampleName`.",
+    inPath: "See `lib/inPath/x`.",
+    someArgument: "`cutCloth(someArgument)` takes `someArgument`.",
+    inComment: "<!-- `inComment` -->",
+    laterName: "## Future work\n\n`laterName` would help.",
+  };
+  const code = Object.keys(said).map((name) => `function ${name}() {}\n`);
+  const root = repository({ [SPEC]: Object.values(said).join("\n\n"), [CODE]: KEPT + code.join("") });
+  commit(root, { [CODE]: KEPT });
+  expect(await symbols(root)).toEqual(["plainName", "afterClause", "inFence", "weave"]);
+});
+
+test("an example is out of date once its name is renamed, unless the spec knows the new one", async () => {
+  const root = repository({ [SPEC]: "Hooks such as `oldHook`.", [CODE]: withName("oldHook") });
+  commit(root, { [CODE]: withName("newHook") });
+  expect(await symbols(root)).toEqual(["oldHook"]);
+  commit(root, { [SPEC]: "`oldHook` was renamed to `newHook`." });
+  expect(await symbols(root)).toEqual([]);
+});
+
+describe("a name that never existed", () => {
+  const list = lines("- `windBobbin()`", "- `tieKnot()`", "- `cutCloth()`", "- `dyeYarn()`");
+  test.each([
+    ["is found among names that do, without git too", { [SPEC]: list }, ["dyeYarn"]],
+    ["is not in a draft", { [SPEC]: `**Status:** Draft\n\n${list}` }, []],
+    ["is not among names that do not", { [SPEC]: `${list}- \`spinYarn()\`\n- \`washYarn()\`` }, []],
+    ["is not while a task is to create it", { [SPEC]: list, ".kiro/specs/d/tasks.md": "- [ ] 1. Add dyeYarn" }, []],
+    ["is not where it is ignored", { [SPEC]: list, "specbrief.json": '{"ignore":{"symbols":["dyeYarn"]}}' }, []],
+  ])("%s", async (_, files, expected) => {
+    expect(await symbols(project({ ...files, [CODE]: KEPT }))).toEqual(expected);
+  });
+});
+
+test("a spec in work is held to what went after it was written, and a finished one to nothing", async () => {
+  const root = repository({ [SPEC]: "# Loom", [CODE]: `${withName("earlyName")}function lateName() {}\n` });
+  commit(root, { [CODE]: withName("lateName") });
+  commit(root, {
+    ".kiro/specs/dye/design.md": "`earlyName` calls `lateName`.",
+    ".kiro/specs/dye/tasks.md": "- [ ] 1. Dye",
+  });
+  commit(root, { [CODE]: KEPT });
+  expect(await symbols(root)).toEqual(["lateName"]);
+  write(root, { ".kiro/specs/dye/tasks.md": "- [x] 1. Dye" });
+  expect(await symbols(root)).toEqual([]);
+});
+
+test("no word of a file of secrets is given as a successor", async () => {
+  const root = repository({ [SPEC]: "`LOOM_KEY` opens it.", [CODE]: KEPT, ".env": "LOOM_KEY=hush\n" });
+  commit(root, { ".env": "OTHER_KEY=hush\n" });
+  const { text } = await open(root).call("check_specs", { check: "drift" });
+  expect(text).toContain("`LOOM_KEY` is gone");
+  expect(text).not.toMatch(/hush|OTHER_KEY/);
+});
+
+describe("a served passage", () => {
+  const text = lines(
+    "# Loom",
+    "## Weft",
+    "`throwShuttle()` carries the weft.",
+    "## Warp",
+    "`src/warp.ts` holds it taut.",
+  );
+  const start = (more = {}) =>
+    repository({ [SPEC]: text, [CODE]: withName("throwShuttle"), "src/warp.ts": "1", ...more });
+
+  test("says which of its own names and paths are dead, from the moment that they are", async () => {
+    const root = start();
+    const { call } = open(root);
+    const read = (section, rev) => call("get_spec", { name: "loom", section, rev });
+    const before = await read("Weft");
+    expect(before.warnings).toBeUndefined();
+    write(root, { [CODE]: withName("passShuttle") });
+    git(root, ["mv", "src/warp.ts", "src/beam.ts"]);
+    const after = await read("Weft", before.rev);
+    const lead = `${SPEC} cites what the code does not have:`;
+    expect(after.warnings).toEqual([`${lead} throwShuttle (line 3, perhaps passShuttle).`]);
+    expect((await read("Weft", after.rev)).unchanged).toBe(true);
+    expect((await read("Warp")).warnings).toEqual([`${lead} src/warp.ts (line 5, now src/beam.ts).`]);
+    expect((await call("search_specs", { query: "carries weft", limit: 1 })).text).toContain("perhaps passShuttle");
+    write(root, { [CODE]: withName("throwShuttle") });
+    expect((await read("Weft")).warnings).toBeUndefined();
+  });
+
+  test("makes room for that line", async () => {
+    const root = start({ [SPEC]: text + "\nThe cloth is rolled up as it grows.\n".repeat(200) });
+    commit(root, { [CODE]: KEPT });
+    const reply = await open(root).call("get_spec", { name: "loom", section: "1-400", maxTokens: 300 });
+    expect(reply.text).toContain("throwShuttle (line 3)");
+    expect(reply.text).not.toContain("[cut:");
+    expect(tokens(reply.text)).toBeLessThanOrEqual(300);
+  });
+
+  test("of steering has it too, and none has it where the rule is a note", async () => {
+    const root = start({ ".kiro/steering/tech.md": "# Tech\n\nAll cloth goes through `throwShuttle()`." });
+    commit(root, { [CODE]: KEPT });
+    expect(await open(root).text("get-steering-context")).toContain("throwShuttle (line 3)");
+    write(root, { "specbrief.json": '{"rules":{"missing-symbol":"note"}}' });
+    expect(await open(root).text("get_spec", { name: "loom" })).not.toContain("Warning");
+  });
+
+  test("does not wait long for the source, and says so", async () => {
+    setLimits({ compareMilliseconds: 0 });
+    expect(await open(start()).text("get_spec", { name: "loom" })).toContain("not compared with the code");
+  });
+});
