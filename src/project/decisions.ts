@@ -14,6 +14,9 @@ const FILLER = termsOf(
   "use adopt choose record decision architecture architectural adr src lib app index package test",
 );
 
+/** `ADR-7`, `ADR 0007`, `decision-7`, or the start of a path such as `adr/0007-slug.md`. */
+export const CITED_DECISION = /\b(?:adr[-_ ]?|decision-|(?:adrs?|decisions)\/)\d{1,6}\b/gi;
+
 /** A record as it stands among the others. Its successor is a path where that record was found. */
 export interface Decision extends DecisionRecord {
   readonly ref: DocumentRef;
@@ -73,7 +76,7 @@ export interface Bearing {
 
 /** The decisions in force that bear on these files or this topic, surest first. */
 export function bearingOn(decisions: readonly Decision[], files: readonly string[], topic: string): Bearing[] {
-  const cited = new Set((topic.match(/\b(?:adr|decision)[-_ ]?\d{1,8}\b/gi) ?? []).map(keyOfRecord));
+  const cited = new Set((topic.match(CITED_DECISION) ?? []).map(keyOfRecord));
   const scored = decisions.flatMap((decision) => {
     const own = files.filter((path) => isWithin(decision.base, path));
     if (decision.standing !== "in force" || (files.length > 0 && own.length === 0)) return [];

@@ -33,6 +33,8 @@ const briefFields = z.object({
   criteria: z.array(passage.extend({ inferred: z.boolean() })),
   unresolved: z.array(z.string()),
   design: z.array(passage),
+  /** From the rules that are scoped to its files. */
+  rules: z.array(passage).optional(),
   /** What did not fit, and the next best sections. */
   pointers: z.array(z.object({ path: z.string(), start: z.number(), end: z.number(), heading: z.string() })),
   blocked_by: z.array(z.string()),
@@ -113,6 +115,7 @@ export const getTask = defineTool({
       ],
       unresolved: unique(material.tasks.flatMap(({ criteria }) => criteria.unresolved)),
       design: quoted("design").map(plainPassage),
+      rules: material.guidance.rules.length > 0 ? quoted("rules").map(plainPassage) : undefined,
       pointers,
       blocked_by: material.blockedBy.map((task) => task.id),
       parallel: material.parallel.map((task) => task.id),

@@ -3,6 +3,7 @@ import { type Passage, renderPassage } from "../../reply/passage.js";
 import { piecesOf } from "../../reply/picks.js";
 import { distinctExcerpts } from "./criteria-sections.js";
 import { type BriefDraft, type BriefSection, SHARES } from "./draft.js";
+import { decisionPassages } from "./guide-sections.js";
 
 /** How many passages may fail to fit before the search for one that does is given up. */
 const MAX_MISSES = 8;
@@ -46,10 +47,11 @@ export function decidedSection(draft: BriefDraft): BriefSection {
       else if (isNew) draft.noteCut({ document: note.source, start: note.start, end: note.end });
       return fits;
     });
+    const decisions = decisionPassages(draft, budget.left - stop);
     const picks = draft.picks(budget.left - stop);
     const left = inTurns(material.tasks.map(({ decided }) => decided.records)).filter((piece) => !picks.take(piece));
     for (const piece of left.slice(0, 1)) draft.noteCut(piece);
-    return [...notes, ...picks.passages()];
+    return [...notes, ...decisions, ...picks.passages()];
   });
 }
 

@@ -13,6 +13,7 @@ export const SHARES = {
   pointedAt: 0.65,
   binding: 0.2,
   decided: 0.4,
+  rules: 0.3,
   /** What a task brings of its own, by where its layout keeps design. */
   ownDesign: { spec: 0.7, plan: 0.7, task: 1 },
 };
@@ -27,7 +28,7 @@ export interface Pointer {
 
 export interface BriefSection extends ReplySection {
   /** Under which field of the typed result its passages go. */
-  readonly holds?: "criteria" | "inferred criteria" | "design";
+  readonly holds?: "criteria" | "inferred criteria" | "design" | "rules";
 }
 
 /** A brief while it is being filled, part by part in order of priority, each from what the earlier ones left. */

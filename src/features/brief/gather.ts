@@ -7,7 +7,9 @@ import { numberingDoubt } from "../../model/doubts.js";
 import { requirementsIn } from "../../model/requirements.js";
 import { scopeOf, type TaskList } from "../../model/spec.js";
 import { isSettled, type Task, type TaskDetails } from "../../model/task.js";
+import { CITED_DECISION } from "../../project/decisions.js";
 import { doubtsIn, warnOf } from "../../project/doubts.js";
+import { type Guidance, guidanceFor } from "../../project/guidance.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { type Piece, piecesOf } from "../../reply/picks.js";
 import { topicOf } from "../../search/relevance.js";
@@ -51,6 +53,9 @@ export interface BriefMaterial extends Surroundings {
   /** Its criteria are those of a whole plan or phase, shared by many tasks. */
   readonly sharesCriteria: boolean;
   readonly steering: string[];
+  readonly guidance: Guidance;
+  /** What the tasks are about, in a line each. */
+  readonly subject: string;
   readonly full: boolean;
 }
 
@@ -151,13 +156,28 @@ export async function gatherBrief(project: ProjectSnapshot, asked: TaskSet, full
       design.relevant.slice(0, 6).flatMap((unit) => unit.document.text(unit).split("\n").flatMap(pathsIn));
     return steeringPointers(project, task, files.length > 0 ? files : designed());
   });
+  const subject = tasks
+    .flatMap(({ task, document, details }) => [
+      task.entry.title,
+      ...(ownWords(document, details).match(CITED_DECISION) ?? []),
+    ])
+    .join("\n");
+  const guidance = guidanceFor(
+    project,
+    tasks.flatMap(({ files }) => files.files),
+    subject,
+    scope,
+  );
+  const pathsOf = (rules: Guidance["rules"]): string[] => rules.map(({ ref }) => ref.path);
   return {
     ...surroundingsOf(project, briefed),
     list,
     tasks,
     unbriefed: asked.tasks.filter((task) => !briefed.includes(task)),
     sharesCriteria: requirements.inherited !== undefined,
-    steering: unique(steering),
+    steering: unique([...pathsOf(guidance.rules), ...steering, ...pathsOf(guidance.alwaysOn)]),
+    guidance,
+    subject,
     full,
   };
 }

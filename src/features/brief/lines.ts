@@ -8,9 +8,10 @@ import type { Surroundings } from "./surroundings.js";
 
 /** `a/x.md, y.md` for files of one folder. */
 function shortPaths(paths: readonly string[]): string[] {
-  return paths.map((path, index) =>
-    index > 0 && folderOf(path) === folderOf(paths[index - 1] ?? "") ? baseName(path) : path,
-  );
+  return paths.map((path, index) => {
+    if (folderOf(path) === folderOf(paths[index - 1] ?? "")) return baseName(path);
+    return folderOf(path) === "" ? `./${path}` : path;
+  });
 }
 
 export function dependencyLines({ blockedBy, unknownDependencies }: Surroundings): string[] {

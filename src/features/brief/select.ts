@@ -7,6 +7,7 @@ import { criteriaSections } from "./criteria-sections.js";
 import { bindingSection, decidedSection, ownDesign, pointedSection, rankedDesign } from "./design-sections.js";
 import { BriefDraft, type BriefSection, type Pointer } from "./draft.js";
 import type { BriefMaterial } from "./gather.js";
+import { rulesSection } from "./guide-sections.js";
 import { dependencyLines, historyLines, steeringLine, unbriefedLines } from "./lines.js";
 import { moreLine, pointersOf } from "./pointers.js";
 import { detailedRanges, ownExcerpts, taskSections } from "./task-sections.js";
@@ -56,10 +57,11 @@ function bodyOf(draft: BriefDraft): BriefSection[] {
       // A task's own design comes before later records in the budget, and after them on the page, as they may overrule it.
       const own = draft.section("## Design", "design", () => ownDesign(draft));
       const decided = decidedSection(draft);
+      const rules = rulesSection(draft);
       const ranked = own.passages?.length
         ? { passages: rankedDesign(draft) }
         : draft.section("## Design", "design", () => rankedDesign(draft));
-      return [pointed, binding, decided, { ...own, passages: passagesIn([own, ranked]) }];
+      return [pointed, binding, decided, { ...own, passages: passagesIn([own, ranked]) }, rules];
     },
   );
   // The line that names the task after these is the last to give way.

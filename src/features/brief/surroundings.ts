@@ -2,6 +2,7 @@
 
 import { unique } from "../../base/collections.js";
 import type { Task } from "../../model/task.js";
+import { decisionsAmong } from "../../project/decisions.js";
 import { guidesFor, isPlaceholder } from "../../project/guides.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { termsOf } from "../../search/relevance.js";
@@ -32,8 +33,14 @@ export function steeringPointers(project: ProjectSnapshot, task: Task, files: re
       (kind === "steering" || isAboutTask(ref.path)) &&
       !(ref.role === "constitution" && project.read(ref)?.derive(isPlaceholder)),
   );
+  const ended = decisionsAmong(
+    project,
+    applying.some(({ kind }) => kind === "decision") ? project.inventory.guides : [],
+  ).filter(({ standing }) => standing === "ended");
   const conditional = applying.filter(({ inclusion }) => inclusion.mode !== "always");
-  return [...conditional, ...applying.filter((each) => !conditional.includes(each))].map(({ ref }) => ref.path);
+  return [...conditional, ...applying.filter((each) => !conditional.includes(each))]
+    .filter(({ ref }) => !ended.some((each) => each.ref === ref))
+    .map(({ ref }) => ref.path);
 }
 
 export interface Surroundings {

@@ -106,12 +106,25 @@ function citingTasks(project: ProjectSnapshot, scope: Scope, requirements: reado
   return { requirements, tasks, isPlanned: all.length > 0 };
 }
 
+/** A brief points to lines of a guide as it does to those of its spec: by the spec's name, and `PATH:FROM-TO`. */
+async function guideInSection(
+  project: ProjectSnapshot,
+  { excerpts }: Target,
+  section = "",
+): Promise<Target | undefined> {
+  const path = /^(.+):\d+-\d+$/.exec(section.trim())?.[1];
+  if (!path || excerpts.some(({ document }) => `/${document.path}`.endsWith(`/${path}`))) return undefined;
+  const guides = [...project.inventory.guides, ...guidesAbove(project, [path])];
+  return guides.some(({ ref }) => ref.path === path) ? targetNamed(project, path) : undefined;
+}
+
 export async function gatherReading(
   project: ProjectSnapshot,
   given: string,
   section: string | undefined,
 ): Promise<Reading> {
-  const target = await targetNamed(project, given);
+  const named = await targetNamed(project, given);
+  const target = (await guideInSection(project, named, section)) ?? named;
   const { scope, name, excerpts: whole } = target;
   if (scope) await warnIfStale(project, scope);
   const refs = present(whole.map(({ document }) => project.inventory.documentsByPath.get(document.path)));
