@@ -15,6 +15,9 @@ import { PLAN } from "../src/layouts/formats/plan.js";
 import { STEPPED_PLAN } from "../src/layouts/formats/stepped-plan/index.js";
 import { PLAN_FACTS } from "../src/layouts/formats/stepped-plan/progress.js";
 import { taskFileFormat } from "../src/layouts/formats/task-file.js";
+import { DECISION_RECORD } from "../src/layouts/guides/decision-record.js";
+import { homeOfGuide } from "../src/layouts/guides/index.js";
+import { importsOf, RULE_FOLDERS } from "../src/layouts/guides/rules.js";
 import { INCLUSION } from "../src/layouts/steering.js";
 import { MarkdownDocument } from "../src/markdown/document.js";
 import { resolveCitations, splitCitations } from "../src/model/citations.js";
@@ -45,6 +48,12 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
   roadmap: parseRoadmap,
   extracted: (document) =>
     [DOCUMENT_SUMMARY, INCLUSION, DIGEST, MENTIONS].map((extractor) => extractor.compute(document, ref)),
+  decision: (document) => DECISION_RECORD.compute(document, ref),
+  rule: (document, text) => [
+    importsOf(document),
+    RULE_FOLDERS.map(({ inclusion }) => inclusion.compute(document, ref)),
+    homeOfGuide(text.slice(0, 4_000)),
+  ],
   search(document, text) {
     const vocabulary = new Vocabulary();
     return search(
@@ -116,6 +125,8 @@ const LEADS = [
   "<task>\n<files>",
   "| ",
   "**Status:** ",
+  "Superseded by ",
+  "@",
 ];
 const LINES = [
   "\n",
@@ -137,6 +148,8 @@ const LINES = [
   "- ✅ Phase 1\n",
   "a: b\n",
   "src/a.ts\n",
+  "## Options\n",
+  "## Decision\n",
 ];
 
 /** Each gives an input of about this many characters. */

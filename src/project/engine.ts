@@ -121,7 +121,7 @@ export class ContextEngine {
       const project = this.projectAt(path);
       const inventory = await project.inventory(true);
       if (inventory.layouts.length > 0) return undefined;
-      if (project.guides.at("").guides.length > 0)
+      if (project.holdsGuides())
         return { project: new ProjectSnapshot(project, inventory, caller, true), found: { ...candidate, path } };
     }
     return undefined;

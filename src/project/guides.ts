@@ -19,8 +19,11 @@ export interface AppliedGuide extends Pick<Guide, "ref" | "kind" | "base"> {
   readonly files: readonly string[];
 }
 
-/** The rule files and decision records of these folders, with what the rules import. A layout's documents stay its own. */
-export function guidesIn(project: ProjectSnapshot, folders: readonly string[]): Guide[] {
+/**
+ * The rule files and decision records of these folders, with what the rules import. A layout's documents stay its own.
+ * `warns` says what was skipped, which is no news to a call about one task.
+ */
+export function guidesIn(project: ProjectSnapshot, folders: readonly string[], warns = false): Guide[] {
   const found = new Map<string, Guide>();
   const add = (guide: Guide): boolean => {
     const { path } = guide.ref;
@@ -28,7 +31,7 @@ export function guidesIn(project: ProjectSnapshot, folders: readonly string[]): 
   };
   for (const folder of unique(folders).sort((a, b) => a.length - b.length)) {
     const { guides, problems } = project.state.guides.at(folder);
-    for (const { path, message } of problems) project.warn(`${path || "."}: ${message}`);
+    if (warns) for (const { path, message } of problems) project.warn(`${path || "."}: ${message}`);
     guides.forEach(add);
   }
   let importing = [...found.values()].filter(({ kind, inclusion }) => kind === "rule" && inclusion === ALWAYS);
@@ -47,9 +50,9 @@ function importedBy(project: ProjectSnapshot, guide: Guide): Guide[] {
 }
 
 /** The same for the top and for every folder that is, or lies above, one of these paths. */
-export function guidesAbove(project: ProjectSnapshot, paths: readonly string[]): Guide[] {
+export function guidesAbove(project: ProjectSnapshot, paths: readonly string[], warns = false): Guide[] {
   const inside = paths.filter((path) => !path.startsWith(".."));
-  return guidesIn(project, ["", ...inside.flatMap((path) => [path, ...foldersAbove(path)])]);
+  return guidesIn(project, ["", ...inside.flatMap((path) => [path, ...foldersAbove(path)])], warns);
 }
 
 /** Says of each guide whether it applies to these files. Given a spec, it leaves out the steering of other packages. */

@@ -1,11 +1,12 @@
 import { getOrAdd, present } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import { GitCache } from "../git/repository.js";
+import { guidesAt, mayHoldGuides } from "../layouts/guides/index.js";
 import { foldersBySpec, type Inventory, takeInventory } from "../layouts/inventory.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { Scope } from "../model/spec.js";
 import { isMarkdown, isWithin } from "../workspace/paths.js";
-import { Scan } from "../workspace/scan.js";
+import { Folder, Scan } from "../workspace/scan.js";
 import { type FileEvent, Watcher } from "../workspace/watcher.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { Catalogue } from "./catalogue.js";
@@ -14,6 +15,7 @@ import { GuideFinder } from "./guide-finder.js";
 
 /** Watching costs memory by the file, so a larger project is only watched for a subscriber. */
 const WATCHED_DOCUMENTS = 2_000;
+const GUIDE_DEPTH = 2;
 
 export interface ProjectChange extends FileEvent {
   readonly root: string;
@@ -79,6 +81,13 @@ export class ProjectState {
     else if (inventory.folders.length > 0 && inventory.documents.length <= WATCHED_DOCUMENTS)
       this.watchTimer ??= setTimeout(() => this.watch(), LIMITS.watchAfterMilliseconds).unref();
     return inventory;
+  }
+
+  /** Whether the top has guides, or a folder that the last look for packages came across. */
+  holdsGuides(): boolean {
+    const scan = this.cached?.scan;
+    const isHome = (path: string): boolean => path.split("/").length <= GUIDE_DEPTH && mayHoldGuides(path);
+    return !!scan?.listedFolders.some((path) => isHome(path) && guidesAt(new Folder(scan, path, 0)).length > 0);
   }
 
   /** The project's one store of a kind. */

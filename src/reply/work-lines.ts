@@ -64,6 +64,8 @@ function describeStep(step: Step, scope: Scope | undefined): string {
       return `take up a spec that is not over after all (get_task task_id=NAME#next), or start a new one ${call("requirements")}`;
     case "no tasks":
       return "none is planned, as the specs here hold no tasks. list_specs file=PATH names those for a file, and search_specs answers questions";
+    case "only guides":
+      return "none is planned, as the project has only rule files or decision records. get_file_context gives those for a file, and search_specs answers questions";
     case "write":
       return `write the ${step.role} of ${step.spec.name} ${call(step.role)}`;
     case "plan":

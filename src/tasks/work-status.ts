@@ -22,6 +22,8 @@ export type Step =
   | { readonly kind: "confirm" }
   /** The specs describe the system, and plan no work. */
   | { readonly kind: "no tasks" }
+  /** The project has rule files or decision records, and no place for specs. */
+  | { readonly kind: "only guides" }
   | { readonly kind: "nothing"; readonly setAside: readonly Task[] };
 
 export interface WorkStatus {
@@ -115,6 +117,7 @@ async function withoutTask(
   const scope = (waiting.length > 1 ? (await namedAmong(project, waiting))?.scope : undefined) ?? waiting[0];
   if (scope) return { scope, others: [], step: stepOf(scope) };
 
+  if (project.inventory.layouts.length === 0) return { others: [], step: { kind: "only guides" } };
   const paths = unique([...doubts].flatMap(([each, own]) => unreadPaths(project, each, own)));
   if (paths.length === 0 && over.length > 0) return { others: [], step: { kind: "confirm" } };
   const { scopes: all } = project.inventory;

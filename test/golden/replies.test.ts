@@ -12,6 +12,7 @@ const LAYOUTS = [
   "gsd",
   "openspec",
   "flat",
+  "guides",
   "backlog",
   "superpowers",
   "conductor",

@@ -39,7 +39,7 @@ export interface OtherDocuments {
 /** It checks every folder of the source, so it is for calls about the whole project. */
 export async function otherDocuments(project: ProjectSnapshot): Promise<OtherDocuments> {
   const { homes, markdown } = await sortedFiles(project);
-  const guides = guidesIn(project, homes);
+  const guides = guidesIn(project, homes, true);
   const taken = new Set(guides.map(({ ref }) => ref.path));
   return {
     guides,

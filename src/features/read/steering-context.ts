@@ -31,7 +31,7 @@ export function gatherSteering(project: ProjectSnapshot, given: readonly string[
   const files = given.map((path) => project.workspace.projectPath(path.slice(0, 1_000)));
   const guides = guidesFor(project, files);
   const packages = project.inventory.layouts.map(({ base }) => base);
-  const found = guidesAbove(project, files.length > 0 ? files : packages);
+  const found = guidesAbove(project, files.length > 0 ? files : packages, true);
   const decisions = decisionsAmong(project, [...guides, ...found]);
   const unfilled: string[] = [];
   const steering = guides.flatMap(({ ref, applies }): QuotedPart[] => {

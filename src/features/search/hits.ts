@@ -1,10 +1,11 @@
 import { sum } from "../../base/collections.js";
-import { formatRange, overlap } from "../../base/ranges.js";
+import { formatRange, type LineRange, overlap } from "../../base/ranges.js";
 import { specHolding } from "../../layouts/inventory.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import type { DocumentRef } from "../../model/documents.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { Budget } from "../../reply/budget.js";
+import { startOf } from "../../reply/fit.js";
 import { describeStanding } from "../../reply/guide-lines.js";
 import { type Passage, plainPassage, quote } from "../../reply/passage.js";
 import type { Hit } from "../../search/search.js";
@@ -32,6 +33,7 @@ const EXCERPT_TOKENS = { least: 30, weaker: 100, leading: 350 };
 const EXCERPT_SHARE = 0.7;
 /** A line is cut only if it is longer than this, or than the room. */
 const LINE_TOKENS = 60;
+const OUTCOME_TOKENS = 150;
 const TRAIL_TOKENS = 22;
 const MIN_SNIPPET_TOKENS = 15;
 /** For a copy's name, which is added to a hit after it was paid for. */
@@ -130,14 +132,28 @@ class HitWriter {
       if (this.budget.costOfLines(document, range) > room.whole) continue;
       const lines = bodyLines(document, range);
       if (lines.length === 0 || lines.some((line) => this.said.by(document, line))) continue;
-      const passage = quote(document, [range]);
+      const outcome = this.hits.length === 0 ? this.outcomeBeside(document, range, room) : [];
+      const passage = quote(document, [range, ...outcome]);
       // A part keeps the range of its passage, which says where the other matches are.
       const quoted = extent.isPart
-        ? this.describe(hit, { ...passage, start: hit.start, end: hit.end }, false)
-        : this.describe(hit, passage, true);
+        ? this.describe(
+            hit,
+            { ...passage, start: Math.min(hit.start, passage.start), end: Math.max(hit.end, passage.end) },
+            false,
+          )
+        : this.describe(hit, passage, passage.served.length === 1);
       if (this.fits(quoted)) return quoted;
     }
     return undefined;
+  }
+
+  /** Whatever part of a decision record matches, what was decided is the answer. */
+  private outcomeBeside(document: MarkdownDocument, range: LineRange, room: Room): LineRange[] {
+    const [outcome] = this.found.decisions.get(document.path)?.outcome ?? [];
+    if (!outcome || overlap(outcome, range) > 0) return [];
+    const tokens = Math.min(OUTCOME_TOKENS, room.whole - this.budget.costOfLines(document, range));
+    const start = startOf(this.budget, document, outcome, tokens, true);
+    return start && bodyLines(document, start).length > 0 ? [start] : [];
   }
 
   private quoteExcerpt(document: MarkdownDocument, hit: Hit, room: Room): Quoted {

@@ -5,7 +5,7 @@ import { holds, type LineRange, mergeRanges, subtractRanges } from "../../base/r
 import { clip, detached, withoutPadding } from "../../base/text.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { asList, asText, field } from "../../markdown/fields.js";
-import { plainText, type Section } from "../../markdown/outline.js";
+import type { Section } from "../../markdown/outline.js";
 import type { Extractor } from "../../model/documents.js";
 import type { DecisionRecord, Standing } from "../../model/guide.js";
 import { baseName, withoutExtension } from "../../workspace/paths.js";
@@ -17,10 +17,15 @@ const PROPOSED = /^(?:proposed|draft|pending|open|wip|rfc)$/;
 const REPLACED = /^(?:super[sc]eded|replaced)$/;
 const ENDED = /^(?:rejected|deprecated|obsolete|withdrawn|retired|abandoned|declined|reverted|cancell?ed)$/;
 
+const IN_PART = /\b(?:in part|partly|partially)\b|\(partial\)|§/i;
+/** Either may follow the status: `Accepted, supersedes ADR-3`. */
+const SUPERSEDED_BY = /(?:^|[,;(—–] ?)(?:super[sc]eded|replaced)[ (,—–-]{1,3}(?:(?:on )?[\d-]{8,10}\)? )?by\b/i;
+const SUPERSEDES = /(?:^|[,;.(—–] ?)super[sc]edes\b/i;
+
 const OUTCOME =
   /^(?:the |final )?(?:decisions?(?: outcome| made| and .*)?(?::.*)?|outcome|chosen (?:option|solution).*)$/;
 const OPTIONS =
-  /^(?:(?:considered|other|rejected|evaluated|possible) )?(?:options|alternatives?)\b|^pros (?:and|&) cons|^rejected\b|^why not\b|^option (?:\d+|[a-z])\b|\b(?:considered|rejected|not chosen)\)?$/;
+  /^(?:(?:considered|other|rejected|evaluated|possible) )?(?:options|alternatives?)\b|^pros (?:and|&) cons|^rejected\b|^why not\b|^option (?:\d+|[a-z])\b|^(?!status).*\b(?:considered|rejected|not chosen)\)?$/;
 const CHOSEN = /(?<!not )\b(?:chosen|selected)\b/;
 const BACKGROUND = /^(?:status|date|context|problem|background|decision drivers|deciders|links|references|more info)/;
 
@@ -40,15 +45,14 @@ export function keyOfRecord(path: string): string {
   return number === undefined ? stem : withoutPadding(number);
 }
 
-/** The records that a text opens with: the file names that it links to, or else ids. */
+/** The records that a text opens with: the file names that it links to, or else ids. A part of one is none. */
 function recordsIn(text: string): string[] {
   const [clause = ""] = text.replace(/\[[^[\]]*\]\(/g, "(").split(/[.;] | [—–] /);
+  if (IN_PART.test(clause) || !/^\W*(?:adr|decision|\d|[\w./-]+\.md)/i.test(clause)) return [];
   const files = clause.split(/[\s()<>`#]+/).filter((word) => /\.md$/i.test(word));
-  const named =
-    clause.match(/\b(?:(?:adr|decision)[-_ #]{0,2}\d{1,8}|\d{8}-[\w-]+)/gi) ?? /^\W*(\d{1,6})\b/.exec(clause)?.slice(1);
-  return (files.length > 0 ? files.map(baseName) : (named ?? []).map((id) => id.replace(/^[a-z]+[-_ #]*/i, ""))).map(
-    detached,
-  );
+  const ids = clause.match(/\b(?:(?:adr|decision)[-_ #]{0,2}\d{1,8}|\d{8}-[\w-]+|0\d{1,5}\b)/gi);
+  const named = ids ?? /^\W*(\d{1,6})\W*$/.exec(clause)?.slice(1) ?? [];
+  return (files.length > 0 ? files.map(baseName) : named.map((id) => id.replace(/[ #]+/, "-"))).map(detached);
 }
 
 function statusLines(document: MarkdownDocument, prose: readonly number[]): string[] {
@@ -102,8 +106,17 @@ function pathsIn(line: string): string[] {
     .filter((word) => /^[\w.@*[][\w.@*[\]/-]*$/.test(word) && /\w\/|\w\.[a-z]{1,6}$/.test(word));
 }
 
-const standingOf = (status: string): Standing =>
-  REPLACED.test(status) || ENDED.test(status) ? "ended" : PROPOSED.test(status) ? "proposed" : "in force";
+function standingOf(status: string): Standing {
+  if (status === "superseded" || ENDED.test(status)) return "ended";
+  return PROPOSED.test(status) ? "proposed" : "in force";
+}
+
+/** The first word, in one spelling. What was replaced only in part still holds. */
+function statusWord(line = ""): string {
+  const word = /^\p{L}{1,30}/u.exec(line)?.[0].toLowerCase() ?? "";
+  if (!REPLACED.test(word)) return word;
+  return IN_PART.test(line) ? "amended" : "superseded";
+}
 
 export const DECISION_RECORD: Extractor<DecisionRecord> = {
   name: "decision record",
@@ -114,28 +127,22 @@ export const DECISION_RECORD: Extractor<DecisionRecord> = {
       .flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, index) => start + index))
       .filter((number) => document.isProse(number));
     const status = statusLines(document, prose);
-    const statements = [...status, ...prose.map((number) => bare(document.line(number)))];
-    const linked = (key: string, label: RegExp): string[] =>
-      [
-        ...asList(field(fields, key)),
-        ...statements.flatMap((line) => (label.test(line) ? line.replace(label, "") : [])),
-      ].flatMap((text) =>
-        /\b(?:in part|partly|partial|section|only)|§/i.test(plainText(text)) ? [] : recordsIn(text),
-      );
-    const [successor] = linked(
-      "supersededBy",
-      /^(?:\p{L}+[,;:( —–-]{2,4})?(?:super[sc]eded|replaced)[ (,—–-]+(?:on [\d-]+ )?by\b/iu,
-    );
-    const word = /^\p{L}+/u.exec(status[0] ?? "")?.[0].toLowerCase() ?? "";
+    const links = prose.map((number) => bare(document.line(number))).filter((line) => /^Super[sc]ed/.test(line));
+    const linked = (key: string, label: RegExp): string[] => {
+      const stated = [...status, ...links].flatMap((line) => line.split(label)[1] ?? []);
+      return [...asList(field(fields, key)), ...stated].flatMap((text) => recordsIn(text.slice(0, LINE_LENGTH)));
+    };
+    const [successor] = linked("supersededBy", SUPERSEDED_BY);
+    const word = statusWord(status[0]);
     const current = successor !== undefined && standingOf(word) !== "ended" ? "superseded" : word;
     const title =
       asText(field(fields, "title")) || (document.title?.title ?? withoutExtension(baseName(document.path)));
     return {
       title: detached(clip(title, 120)),
-      status: detached(clip(REPLACED.test(current) ? "superseded" : current, 30)),
+      status: detached(current),
       standing: standingOf(current),
-      successor: successor ?? (REPLACED.test(word) ? recordsIn(status[0] ?? "")[0] : undefined),
-      supersedes: unique(linked("supersedes", /^(?:\p{L}+[,;.( —–-]{2,4})?super[sc]edes\b/iu)),
+      successor,
+      supersedes: unique(linked("supersedes", SUPERSEDES)),
       outcome: outcomeOf(document, options),
       options,
       paths: unique(prose.flatMap((number) => pathsIn(document.line(number))))

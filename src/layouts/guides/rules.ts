@@ -1,6 +1,6 @@
 // Where each client keeps its rule files, and how it says when one applies.
 
-import { present } from "../../base/collections.js";
+import { present, unique } from "../../base/collections.js";
 import { splitPatterns } from "../../base/glob.js";
 import { clip, detached } from "../../base/text.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
@@ -91,7 +91,9 @@ export const RULE_FOLDERS: readonly { path: string; ending: string; inclusion: E
 
 function filesBelow(folder: Folder | undefined): string[] {
   if (!folder) return [];
-  return [...folder.fileNames().map((name) => joinPath(folder.path, name)), ...folder.subfolders().flatMap(filesBelow)];
+  // Unlike the other listing, that of markdown reports what it skips.
+  const own = unique([...folder.markdown(), ...folder.fileNames().map((name) => joinPath(folder.path, name))]);
+  return [...own, ...folder.subfolders().flatMap(filesBelow)];
 }
 
 export function rulesAt(home: Folder): Guide[] {
