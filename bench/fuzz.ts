@@ -5,10 +5,15 @@ import { join } from "node:path";
 import { globMatcher } from "../src/base/glob.js";
 import { MENTIONS } from "../src/code/mentions.js";
 import { GROUPED_TASKS } from "../src/layouts/adapters/agent-os/tasks.js";
+import { storySources } from "../src/layouts/adapters/bmad/sources.js";
+import { storiesIn } from "../src/layouts/adapters/bmad/sprint.js";
+import { STORY_BOXES, statusOf } from "../src/layouts/adapters/bmad/story.js";
 import { TRACK_PLAN } from "../src/layouts/adapters/conductor/plan.js";
 import { listedTracks } from "../src/layouts/adapters/conductor/tracks.js";
 import { parseRoadmap } from "../src/layouts/adapters/gsd/roadmap.js";
 import { parseLedger } from "../src/layouts/adapters/superpowers/ledger.js";
+import { boardView } from "../src/layouts/adapters/task-master/board.js";
+import { TASKS_JSON } from "../src/layouts/adapters/task-master/format.js";
 import { Board } from "../src/layouts/formats/board.js";
 import { CHECKLIST } from "../src/layouts/formats/checklist/index.js";
 import { PLAN } from "../src/layouts/formats/plan.js";
@@ -44,6 +49,16 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
   track: (document) => [tasksBy(TRACK_PLAN)(document), listedTracks(document)],
   groupedTasks: tasksBy(GROUPED_TASKS),
   taskFile: tasksBy(taskFileFormat(new Board(), "tasks")),
+  story(_, text) {
+    const story = new MarkdownDocument(ref.path, `## Tasks\n${text}`);
+    return [tasksBy(STORY_BOXES)(story), storySources(story, [], () => undefined)];
+  },
+  storyStatus: statusOf,
+  sprint: (_, text) => storiesIn(new MarkdownDocument(ref.path, `development_status:\n  1-1-a: done\n  ${text}`)),
+  tasksJson: (_, text) =>
+    [text, JSON.stringify({ tasks: [{ id: 1, details: text }] }, null, 2), `{"tasks": [\n${text}`].map((json) =>
+      tasksBy(TASKS_JSON)(new MarkdownDocument(ref.path, json, "", boardView)),
+    ),
   citations: (document, text) => resolveCitations(indexRequirements([document]), splitCitations(text)),
   roadmap: parseRoadmap,
   extracted: (document) =>
@@ -150,6 +165,9 @@ const LINES = [
   "src/a.ts\n",
   "## Options\n",
   "## Decision\n",
+  '{"id": 1},\n',
+  "  1-1-a: done\n",
+  "- [ ] a (AC: 1-999) [Source: a.md#b]\n",
 ];
 
 /** Each gives an input of about this many characters. */

@@ -1,5 +1,7 @@
 import { getOrAdd, largest, sameItems, sum } from "../base/collections.js";
+import { holds } from "../base/ranges.js";
 import { hasFileExtension } from "../markdown/code-names.js";
+import type { DocumentRef } from "../model/documents.js";
 import type { Spec } from "../model/spec.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { type Terms, termsOf } from "../search/relevance.js";
@@ -12,7 +14,7 @@ import {
   joinPath,
   withoutExtension,
 } from "../workspace/paths.js";
-import { MENTIONS } from "./mentions.js";
+import { MENTIONS, type Mention, type Mentions } from "./mentions.js";
 import { isTest } from "./source-files.js";
 import type { SourceTree } from "./source-tree.js";
 import { CLAIMS } from "./weights.js";
@@ -67,9 +69,21 @@ function placesOf(tree: SourceTree, base: string, path: string): string[] {
     : [joinPath(base, path.replace(/\/$/, ""))];
 }
 
+/** In a shared document, only a name with a known line can be told to be a spec's own. */
+function ownMentions(
+  project: ProjectSnapshot,
+  { shares }: Spec,
+  ref: DocumentRef,
+): Pick<Mentions, "paths" | "symbols"> {
+  const { paths = [], symbols = [] } = project.extract(ref, MENTIONS) ?? {};
+  if (shares?.path !== ref.path) return { paths, symbols };
+  const isOwn = ({ lines }: Mention): boolean => lines.some((line) => holds(shares, line));
+  return { paths: paths.filter(isOwn), symbols: symbols.filter(isOwn) };
+}
+
 function resolvedMentions(project: ProjectSnapshot, tree: SourceTree, spec: Spec): ResolvedMention[] {
   return spec.documents.flatMap((ref) => {
-    const { paths = [], symbols = [] } = project.extract(ref, MENTIONS) ?? {};
+    const { paths, symbols } = ownMentions(project, spec, ref);
     const scale = ref.role === "other" ? CLAIMS.inOther : ref.role === "reference" ? CLAIMS.inReference : 1;
     return [
       ...paths.map(({ text, weight }) => ({
@@ -140,7 +154,7 @@ function weighClaims(project: ProjectSnapshot, tree: SourceTree, spec: Spec): Cl
     spread(foldersAbove(path).slice(Number(isPattern)), dampened(weight) * (isTest(path) ? CLAIMS.testFile : 1));
   for (const [path, weight] of folders) spread([path, ...foldersAbove(path)], dampened(weight));
   const names = spec.documents.flatMap((ref) => {
-    const { paths = [], symbols = [] } = project.extract(ref, MENTIONS) ?? {};
+    const { paths, symbols } = ownMentions(project, spec, ref);
     return [...paths, ...symbols].map(({ text }) => withoutExtension(baseName(text)));
   });
   return { spec, files, folders, mass, totalMass, words: termsOf([spec.name, ...names].join(" ")) };

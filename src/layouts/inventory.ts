@@ -151,6 +151,11 @@ function byName(sources: readonly { source: Named; layout: LayoutInstance }[]): 
   return scopes;
 }
 
+/** Whoever has only some lines of a document does not own it. */
+function ownedBy(scope: Scope): [DocumentRef, Scope][] {
+  return scope.documents.filter(({ path }) => path !== scope.shares?.path).map((ref) => [ref, scope]);
+}
+
 /** `searchPackages` allows a look below a root that holds no layout. One with a layout but no work always gets it. */
 export async function takeInventory(scan: Scan, git: Git | undefined, searchPackages: boolean): Promise<Inventory> {
   const config = readConfig(scan);
@@ -189,7 +194,7 @@ export async function takeInventory(scan: Scan, git: Git | undefined, searchPack
     guides: guides.sort((a, b) => STEERING_ORDER.indexOf(a.ref.role) - STEERING_ORDER.indexOf(b.ref.role)),
     documents: [...documentsByPath.values()],
     documentsByPath,
-    owners: new Map(scopes.flatMap((scope) => scope.documents.map((ref) => [ref, scope]))),
+    owners: new Map(scopes.flatMap(ownedBy)),
     folders: unique(layouts.flatMap(({ folders }) => folders)),
     problems: scan.problems,
     keptElsewhere,

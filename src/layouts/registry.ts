@@ -1,6 +1,7 @@
 import type { Layout } from "../model/layout.js";
 import { agentOs } from "./adapters/agent-os/index.js";
 import { backlog } from "./adapters/backlog/index.js";
+import { bmad } from "./adapters/bmad/index.js";
 import { conductor } from "./adapters/conductor/index.js";
 import { flat } from "./adapters/flat.js";
 import { gsd } from "./adapters/gsd/index.js";
@@ -9,6 +10,7 @@ import { openSpec } from "./adapters/openspec/index.js";
 import { specKit } from "./adapters/spec-kit/index.js";
 import { specWorkflow } from "./adapters/spec-workflow.js";
 import { superpowers } from "./adapters/superpowers/index.js";
+import { taskMaster } from "./adapters/task-master/index.js";
 
 /** Where two layouts claim a document or a name, the earlier one has it. */
 export const LAYOUTS: readonly Layout[] = [
@@ -18,6 +20,8 @@ export const LAYOUTS: readonly Layout[] = [
   gsd,
   openSpec,
   backlog,
+  bmad,
+  taskMaster,
   conductor,
   agentOs,
   superpowers,

@@ -9,6 +9,18 @@ const LINE_END = /\r\n|\r|\n/;
 const ODD_CHARACTERS =
   /[\u00a0\u2007\u202f\u3000０-９]|(?<=[\d０-９])．(?=[\d０-９])|\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
 
+/**
+ * Gives a file of data as markdown, line for line, so that a citation names the lines of the file. A line of a view may
+ * hold line breaks, and an empty one is left out of quotations.
+ */
+export type View = (source: MarkdownDocument) => string[];
+
+function linesIn(text: string): string[] {
+  const lines = text.includes("\r") ? text.split(LINE_END) : text.split("\n");
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
 /** One version of a markdown file. Everything is worked out on first use, and kept. */
 export class MarkdownDocument {
   /** As written. */
@@ -16,15 +28,18 @@ export class MarkdownDocument {
   /** The same with spaces and digits made ordinary, for parsers. Columns are unchanged. */
   readonly plainLines: readonly string[];
   readonly characters: number;
+  /** The file as it is saved. That is this document, unless it is a view. */
+  readonly source: MarkdownDocument;
   private readonly derived = new Map<unknown, unknown>();
 
   constructor(
     readonly path: string,
     text: string,
     readonly hash = "",
+    view?: View,
   ) {
-    const lines = text.includes("\r") ? text.split(LINE_END) : text.split("\n");
-    if (lines.at(-1) === "") lines.pop();
+    this.source = view ? new MarkdownDocument(path, text, hash) : this;
+    const lines = view ? view(this.source) : linesIn(text);
     this.lines = lines;
     this.plainLines =
       text.search(ODD_CHARACTERS) < 0
@@ -70,7 +85,8 @@ export class MarkdownDocument {
   }
 
   text({ start, end }: LineRange = this.whole): string {
-    return this.lines.slice(start - 1, end).join("\n");
+    const lines = this.lines.slice(start - 1, end);
+    return (this.source === this ? lines : lines.filter(Boolean)).join("\n");
   }
 
   tokens({ start, end }: LineRange = this.whole): number {

@@ -2,7 +2,7 @@ import type { LineRange } from "../base/ranges.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { CoreRole, DocumentRef, Doubt, Excerpt, ExtractFrom, Reader, TemplateName } from "./documents.js";
 import type { InheritedRequirements, Named, Scope, Spec, TaskList } from "./spec.js";
-import type { Dependency, Task, TaskFile } from "./task.js";
+import type { Dependency, Echo, Task, TaskChange, TaskFile } from "./task.js";
 
 /** What a spec needs where it has no open task. */
 export type NextStep =
@@ -24,6 +24,10 @@ export interface TaskSources {
   readonly text?: readonly Excerpt[];
   readonly criteria?: readonly Excerpt[];
   readonly design?: readonly Excerpt[];
+  /** Documents outside its spec in which its design is looked for. */
+  readonly background?: readonly MarkdownDocument[];
+  /** Where these files disagree with the task's own. */
+  readonly doubts?: readonly Doubt[];
 }
 
 /** Why tasks that are not marked done may be done all the same. */
@@ -88,6 +92,13 @@ export interface Conventions {
   answersTo(task: Task, id: string): boolean;
   /** Whether a task no longer holds up those that depend on it. */
   satisfies(task: Task): boolean;
+  /**
+   * What the layout's own tool would take next, best first, once `after` are done too. Undefined where work goes by the
+   * order of the list.
+   */
+  offered(tasks: readonly Task[], after: readonly Task[]): readonly Task[] | undefined;
+  /** The other files that a change to a task must reach. */
+  echoesOf(task: Task, change: TaskChange): readonly Echo[];
   /** Whether two tasks with the same `parallel` can be done at once. */
   runsBeside(task: Task, other: Task): boolean;
   /** Matches the subject of a commit that names the task in the layout's own way. */
@@ -97,6 +108,8 @@ export interface Conventions {
   /** The spec number that a branch's name holds. */
   numberIn(branch: string): string | undefined;
 
+  /** The one of these lists without a spec that sets the order of the layout's specs. */
+  leadingList(lists: readonly TaskList[]): TaskList | undefined;
   /** The one of these specs that the layout's own state names. */
   currentSpec(specs: readonly Spec[], read: Reader): Spec | undefined;
   /** Whether that state counts before the git branch. */
@@ -113,7 +126,7 @@ export interface Conventions {
   /** The folder that holds all which the answers about a spec depend on, steering apart. */
   reachOf(scope: Scope): string;
 
-  needs(phase: WorkingPhase): readonly Need[];
+  needs(phase: WorkingPhase, scope?: Scope): readonly Need[];
   /**
    * Where a document goes, for a spec that exists or for a new name. Undefined where there is no place for specs.
    * `branches` are the repository's, which may hold specs that this checkout lacks.

@@ -1,6 +1,6 @@
 import type { LineRange } from "../base/ranges.js";
 import type { LimitName } from "../config/config.js";
-import type { MarkdownDocument } from "../markdown/document.js";
+import type { MarkdownDocument, View } from "../markdown/document.js";
 import type { TaskFormat } from "./task.js";
 
 export const CORE_ROLES = ["requirements", "design", "tasks"] as const;
@@ -51,6 +51,8 @@ export interface DocumentRef {
   readonly taskLimit?: SizeLimit;
   /** Blanks the lines that are not to be served. */
   readonly servedPart?: (text: string) => string;
+  /** For a file of data. */
+  readonly view?: View;
 }
 
 export function fills({ role, alsoFills }: DocumentRef, wanted: Role): boolean {

@@ -100,7 +100,7 @@ function unreadTasks(document: MarkdownDocument, format: TaskFormat): Doubt[] {
 export const DOUBTS: Extractor<Doubt[]> = {
   name: "doubts",
   compute(document, { path, taskFormat }) {
-    const line = conflictIn(document);
+    const line = conflictIn(document.source);
     const doubts = [
       ...(line
         ? [

@@ -1,4 +1,5 @@
 import { groupBy } from "../base/collections.js";
+import type { LineRange } from "../base/ranges.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import { folderOf, foldersAbove } from "../workspace/paths.js";
 import {
@@ -23,6 +24,8 @@ export interface Named {
   readonly path: string;
   readonly documents: readonly DocumentRef[];
   readonly archived?: boolean;
+  /** Its own lines of a document that it shares with others. */
+  readonly shares?: LineRange & { readonly path: string };
 }
 
 export interface SpecSource extends Named {

@@ -2,6 +2,7 @@ import type { LineRange } from "../base/ranges.js";
 import { withoutPadding } from "../base/text.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { Edit } from "../workspace/edits.js";
+import type { SharedLock } from "../workspace/rewrite.js";
 import type { DocumentRef, Doubt, Extractor } from "./documents.js";
 import type { TaskList } from "./spec.js";
 
@@ -32,6 +33,8 @@ export interface Dependency {
 export interface TaskEntry extends LineRange {
   /** Absent where the file gives none. */
   readonly id?: string;
+  /** The list that it is in, where its file holds several. */
+  readonly list?: string;
   readonly title: string;
   readonly status: Status;
   /** The file's own mark or word, where it says more than `status`. */
@@ -154,11 +157,19 @@ export interface TaskChange {
   readonly note?: string;
 }
 
+/** Another file that repeats a task's status. */
+export interface Echo {
+  readonly ref: DocumentRef;
+  edits(document: MarkdownDocument): Edit[];
+}
+
 /** How the tasks of one kind of file are read and marked. */
 export interface TaskFormat {
   readonly id: string;
   parse(document: MarkdownDocument): TaskEntry[];
   details(document: MarkdownDocument, task: TaskEntry): TaskDetails;
+  /** The lock that the layout's own tool takes to write such a file. */
+  readonly lock?: SharedLock;
   /** Generated lines that restate the tasks. */
   boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
   /**

@@ -256,7 +256,7 @@ export class ProjectSnapshot {
 
   private load(ref: DocumentRef, cached: (hash: string) => MarkdownDocument | undefined): MarkdownDocument {
     const { text, hash, stamp, encoding } = this.workspace.read(ref.path);
-    const document = cached(hash) ?? new MarkdownDocument(ref.path, ref.servedPart?.(text) ?? text, hash);
+    const document = cached(hash) ?? new MarkdownDocument(ref.path, ref.servedPart?.(text) ?? text, hash, ref.view);
     let entry = this.catalogue.entries.get(ref.path);
     if (entry?.hash !== hash || entry.readAs !== readingOf(ref)) {
       const { refused, problem } = document.frontMatter;

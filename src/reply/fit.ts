@@ -3,6 +3,7 @@ import { type LineRange, subtractRanges } from "../base/ranges.js";
 import { estimateTokens, startWithin } from "../base/tokens.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { Excerpt } from "../model/documents.js";
+import type { Named } from "../model/spec.js";
 import type { Budget } from "./budget.js";
 import { GAP, headerFor, joinRanges, type Passage, partialQuote, quote, trailOf } from "./passage.js";
 
@@ -21,6 +22,11 @@ export function wholeDocument(document: MarkdownDocument): Excerpt {
   const range = document.trim(document.whole);
   // Front matter opens with what would otherwise be trimmed as a rule.
   return { document, ranges: range.start <= range.end ? [range] : [] };
+}
+
+/** A spec's document, without what belongs to others that share it. */
+export function ownPart({ shares }: Named, document: MarkdownDocument): Excerpt {
+  return shares?.path === document.path ? { document, ranges: [document.trim(shares)] } : wholeDocument(document);
 }
 
 export function costOf(budget: Budget, { document, ranges }: Excerpt): number {

@@ -86,11 +86,14 @@ export function describeWork(status: WorkStatus, titleLength = 80): string {
   const { scope, task, why, others, step } = status;
   const title = task && titleLength > 0 ? ` ${clip(task.entry.title, titleLength)}` : "";
   const none = (step && NO_TASK[step.kind]) ?? "No open task";
-  const names = others.map(({ name }) => name).sort(compareText);
+  // A task may stand for a whole spec, which has its name.
+  const own = others.find(({ name }) => name === task?.id);
+  const names = others.flatMap((each) => (each === own ? [] : each.name)).sort(compareText);
   return present([
     step
       ? `${none}. Next step: ${describeStep(step, scope)}.`
       : `Next: ${task?.id}${title}${why ? ` (${describeReason(why)})` : ""}.`,
+    own && `Its own tasks are ${own.name}#ID.`,
     names.length > 0 && `Also open: ${listSome(names, 4)}.`,
     ...passedOverLines(status),
   ]).join(" ");

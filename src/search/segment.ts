@@ -89,7 +89,8 @@ function buildSegment(vocabulary: Vocabulary, document: MarkdownDocument, ref: D
     if (!first || !last) continue;
     add(`${first.trail.map((title) => title.slice(0, 200)).join(" ")} ${first.overlap}`, Field.context);
     const bodyStart = count;
-    const lines = (chunks.length === 1 ? first.body : document.text({ start: first.start, end: last.end })).split("\n");
+    const lines =
+      chunks.length === 1 && first.start === first.end ? [first.body] : document.lines.slice(first.start - 1, last.end);
     for (const [index, line] of lines.entries()) {
       add(line, fields[first.start + index] ?? Field.body);
       push(0);

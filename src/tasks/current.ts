@@ -25,7 +25,9 @@ export interface Choice {
 
 /** The one of these that the git branch or its layout's state names. The layout says which counts first. */
 export async function namedAmong(project: ProjectSnapshot, scopes: readonly Scope[]): Promise<Choice | undefined> {
-  const specs = present(scopes.map(specOf));
+  const lists = scopes.filter((scope) => !specOf(scope)).map(taskListOf);
+  const first = lists.find((list) => list.layout.conventions.leadingList(lists) === list);
+  const specs = present(scopes.filter(({ layout }) => layout !== first?.layout).map(specOf));
   const branch = await project.git?.branch().catch((error) => project.warn(withoutGit(error)));
   const stated = present(
     [...groupBy(specs, ({ layout }) => layout)].map(([{ conventions }, own]) =>
@@ -43,7 +45,8 @@ export async function namedAmong(project: ProjectSnapshot, scopes: readonly Scop
     return { scope: leading, why: { kind: "state" } };
   }
   if (branch && onBranch) return { scope: onBranch, why: { kind: "branch", branch } };
-  return stated[0] && { scope: stated[0], why: { kind: "state" } };
+  const scope = stated[0] ?? first;
+  return scope && { scope, why: { kind: "state" } };
 }
 
 /** The current one among several with open work. */

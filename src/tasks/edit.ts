@@ -15,7 +15,7 @@ function sameTask(task: Task, before: readonly Task[], now: readonly TaskEntry[]
   const isLike = (entry: TaskEntry): boolean =>
     task.entry.id === undefined ? entry.title === task.entry.title : entry.id === task.entry.id;
   const was = before.filter(({ ref, entry }) => ref === task.ref && isLike(entry));
-  const is = now.filter(isLike);
+  const is = now.filter((entry) => entry.list === task.entry.list && isLike(entry));
   const entry = was.length === is.length ? is[was.indexOf(task)] : undefined;
   if (entry) return entry;
   const message = `${task.id} was changed in ${task.ref.path} by something else. Nothing was written; check it with get_task.`;
@@ -51,6 +51,16 @@ function readsBack(
   );
 }
 
+function writable(ref: DocumentRef, text: string): MarkdownDocument {
+  const document = new MarkdownDocument(ref.path, text, "", ref.view);
+  const conflict = conflictIn(document.source);
+  if (conflict === undefined) return document;
+  throw new SpecbriefError(
+    "CONFLICT",
+    `${ref.path}:${conflict} holds a merge conflict. Nothing was written; resolve it first.`,
+  );
+}
+
 /** The edits to one file's text, and the entries that the tasks have there. It throws where they would not read back. */
 function planEdits(
   project: ProjectSnapshot,
@@ -59,24 +69,17 @@ function planEdits(
   wanted: readonly (readonly [Task, TaskChange])[],
 ): { edits: Edit[]; entries: TaskEntry[] } {
   const format = ref.taskFormat as TaskFormat;
-  const document = new MarkdownDocument(ref.path, text);
-  const conflict = conflictIn(document);
-  if (conflict)
-    throw new SpecbriefError(
-      "CONFLICT",
-      `${ref.path}:${conflict} holds a merge conflict. Nothing was written; resolve it first.`,
-    );
+  const document = writable(ref, text);
   const before = format.parse(document);
   const changes = new Map(wanted.map(([task, change]) => [sameTask(task, project.tasks(task.list), before), change]));
   const all = [...changes].flatMap(([entry, change]) => editsFor(format, document, entry, change));
-  // A task and one inside it may ask for the same box.
+  // A task and one inside it may ask for the same box, and several for their file's date.
   const edits = [
-    ...new Map(all.map((edit) => ["column" in edit ? `${edit.line}:${edit.column}` : edit, edit])).values(),
+    ...new Map(
+      all.map((edit) => ["column" in edit ? `${edit.line}:${edit.column}:${edit.length || edit.text}` : edit, edit]),
+    ).values(),
   ];
-  if (
-    edits.length === 0 ||
-    readsBack(before, format.parse(new MarkdownDocument(ref.path, editedText(text, edits))), changes)
-  )
+  if (edits.length === 0 || readsBack(before, format.parse(writable(ref, editedText(text, edits))), changes))
     return { edits, entries: [...changes.keys()] };
   const place = `${ref.path}:${[...changes.keys()][0]?.start}`;
   throw new SpecbriefError(
@@ -91,20 +94,37 @@ export async function changeTasks(
   changes: ReadonlyMap<Task, TaskChange>,
 ): Promise<Map<Task, TaskEntry>> {
   const byFile = groupBy(changes, ([task]) => task.ref);
+  const echoes = [...changes].flatMap(([task, change]) => task.list.layout.conventions.echoesOf(task, change));
+  const textOf = (ref: DocumentRef): string => project.require(ref).source.text();
   // What one file would refuse is found out before any is written.
-  for (const [ref, wanted] of byFile.size > 1 ? byFile : [])
-    planEdits(project, ref, project.require(ref).text(), wanted);
+  for (const [ref, wanted] of byFile.size > 1 ? byFile : []) planEdits(project, ref, textOf(ref), wanted);
+  for (const { ref, edits } of echoes) edits(writable(ref, textOf(ref)));
   const previous = new Map<Task, TaskEntry>();
   for (const [ref, wanted] of byFile) {
     const written = [...previous.keys()].map(({ id }) => id);
-    await rewriteFile(project.workspace, ref.path, (text) => {
-      if (written.length === 0) project.signal.throwIfAborted();
-      const { edits, entries } = planEdits(project, ref, text, wanted);
-      for (const [index, [task]] of wanted.entries()) previous.set(task, entries[index] as TaskEntry);
-      return edits;
-    }).catch((error) => {
+    await rewriteFile(
+      project.workspace,
+      ref.path,
+      (text) => {
+        if (written.length === 0) project.signal.throwIfAborted();
+        const { edits, entries } = planEdits(project, ref, text, wanted);
+        for (const [index, [task]] of wanted.entries()) previous.set(task, entries[index] as TaskEntry);
+        return edits;
+      },
+      ref.taskFormat?.lock,
+    ).catch((error) => {
       const { code, message } = asFailure(error);
       throw written.length === 0 ? error : new SpecbriefError(code, `Only ${listSome(written, 8)} changed. ${message}`);
+    });
+  }
+  for (const { ref, edits } of echoes) {
+    await rewriteFile(project.workspace, ref.path, (text) => edits(writable(ref, text))).catch((error) => {
+      const { code, message } = asFailure(error);
+      const paths = listSome(
+        [...byFile.keys()].map(({ path }) => path),
+        3,
+      );
+      throw new SpecbriefError(code, `${paths} has the new status, but ${ref.path} does not. ${message}`);
     });
   }
   return previous;

@@ -132,7 +132,7 @@ async function fileHistory(
   revisions: readonly FileRevision[],
   uncommitted: () => Promise<readonly string[]>,
 ): Promise<FileHistory> {
-  const document = project.read(ref);
+  const document = project.read(ref)?.source;
   const entries = project.extract(ref, TASK_ENTRIES) ?? [];
   const commits = revisions.map(({ commit }) => commit);
   const tasks = document ? attribute(document, entries, revisions) : new Map<number, LineHistory>();

@@ -19,8 +19,10 @@ export const isWorkable = (task: Task): boolean => isRequired(task) && !blockedT
 const hasRequiredBelow = (task: Task): boolean =>
   task.children.some((child) => isRequired(child) || hasRequiredBelow(child));
 
-/** The first task that can start once these are done, looking on from the last of them. None before `from` counts. */
+/** The first task that can start once these are done, looking on from the last of them. None before `from` in the list's order counts. */
 export function nextAfter(project: ProjectSnapshot, scope: Scope, done: readonly Task[], from = 0): Task | undefined {
+  const offered = scope.layout.conventions.offered(project.tasks(scope), done);
+  if (offered) return offered[0];
   const tasks = project.tasks(scope).slice(from);
   const isGiven = (task: Task): boolean => lineage(task).some((each) => done.includes(each));
   const isLeft = (task: Task): boolean =>
@@ -32,9 +34,11 @@ export function nextAfter(project: ProjectSnapshot, scope: Scope, done: readonly
   return tasks.slice(tasks.indexOf(done.at(-1) as Task) + 1).find(canStart) ?? tasks.find(canStart);
 }
 
-/** The task in progress, else the first that can start. */
+/** The choice of the layout's own tool, else the task in progress, else the first that can start. */
 export function nextIn(project: ProjectSnapshot, scope: Scope): Task | undefined {
   const tasks = project.tasks(scope);
+  const offered = scope.layout.conventions.offered(tasks, []);
+  if (offered) return offered[0];
   const canStart = (task: Task): boolean => isWorkable(task) && blockersOf(project, task).open.length === 0;
   const started = tasks.filter(({ status }) => status === "in_progress");
   const underStarted = (task: Task): boolean => lineage(task).some(({ status }) => status === "in_progress");

@@ -72,7 +72,9 @@ export const listSpecs = defineTool({
     const shown = Math.max(1, call.budget(undefined, LIMITS.usualReplyTokens).takeLines(rows.map(specLine), 80).length);
     const loose = project.inventory.scopes
       .filter((scope) => !specOf(scope))
-      .flatMap(({ documents }) => documents.filter((ref) => !ref.archived));
+      // Tasks that are a file each are counted unread.
+      .flatMap((list) => (list.documents.length === 1 ? project.tasks(list).map(({ ref }) => ref) : list.documents))
+      .filter((ref) => !ref.archived);
     const hidden = file === undefined ? all.length - found.length : 0;
     return {
       specs: rows.slice(0, shown),

@@ -4,12 +4,12 @@ import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf, SpecbriefError, systemCode } from "../base/errors.js";
+import { LIMITS } from "../base/limits.js";
 import { shortHash } from "../base/text.js";
 import { type Edit, editedBytes } from "./edits.js";
 import { sameState, tryStat } from "./stamp.js";
 import { decodeFile, readRegularFile, type Workspace } from "./workspace.js";
 
-const PATIENCE_MS = 6_000;
 /** A file that changed this recently may be halfway through an editor's save. */
 const QUIET_MS = 10;
 /** A file that has been empty this long is not waiting for an editor to fill it. */
@@ -21,6 +21,14 @@ const CLAIM = /^\.specbrief-(\w+)-(\w+)-(\d+)-\w+\.tmp$/;
 /** Gives the edits to make to a file's text as it is now. */
 export type Editor = (text: string) => readonly Edit[];
 
+/** A lock of another program, kept as proper-lockfile keeps one: a folder beside the file, which its maker removes. */
+export interface SharedLock {
+  /** Added to the file's name. */
+  readonly suffix: string;
+  /** A lock that nobody has touched for this long was left by a dead writer. */
+  readonly staleMilliseconds: number;
+}
+
 const queues = new Map<string, Promise<unknown>>();
 
 /**
@@ -30,10 +38,15 @@ const queues = new Map<string, Promise<unknown>>();
  * other, and renames it over the target. So clearing a dead writer's claim can never release a live one's: a writer
  * whose claim was wrongly removed fails to rename it, and starts again.
  */
-export async function rewriteFile(workspace: Workspace, path: string, editor: Editor): Promise<boolean> {
+export async function rewriteFile(
+  workspace: Workspace,
+  path: string,
+  editor: Editor,
+  lock?: SharedLock,
+): Promise<boolean> {
   try {
     const real = workspace.realFile(path);
-    const turn = (queues.get(real) ?? Promise.resolve()).then(() => keepTrying(real, path, editor));
+    const turn = (queues.get(real) ?? Promise.resolve()).then(() => keepTrying(real, path, editor, lock));
     const done: Promise<unknown> = turn
       .catch(() => undefined)
       .then(() => queues.get(real) === done && queues.delete(real));
@@ -46,18 +59,48 @@ export async function rewriteFile(workspace: Workspace, path: string, editor: Ed
   }
 }
 
-async function keepTrying(real: string, path: string, editor: Editor): Promise<boolean> {
+async function keepTrying(real: string, path: string, editor: Editor, lock: SharedLock | undefined): Promise<boolean> {
   // Counted from this call's turn: waiting behind our own writes is no conflict.
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + LIMITS.writeMilliseconds;
   do {
-    const outcome = await attempt(real, path, editor);
+    const outcome = await underLock(real, lock, () => attempt(real, path, editor));
     if (outcome !== "again") return outcome === "written";
     await sleep(2 + Math.random() * 12);
   } while (Date.now() < deadline);
   throw new SpecbriefError("CONFLICT", `${path} is being changed by something else. Nothing was written; call again.`);
 }
 
-async function attempt(real: string, path: string, editor: Editor): Promise<"written" | "unchanged" | "again"> {
+type Outcome = "written" | "unchanged" | "again";
+
+/** One attempt ends long before a lock goes stale, so ours is never refreshed. */
+async function underLock(real: string, lock: SharedLock | undefined, action: () => Promise<Outcome>): Promise<Outcome> {
+  if (!lock) return action();
+  const path = real + lock.suffix;
+  try {
+    fs.mkdirSync(path);
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+    const held = fs.lstatSync(path, { throwIfNoEntry: false });
+    if (held && Date.now() - held.mtimeMs > lock.staleMilliseconds) unlock(path, held.isDirectory());
+    return "again";
+  }
+  try {
+    return await action();
+  } finally {
+    unlock(path, true);
+  }
+}
+
+function unlock(path: string, isFolder: boolean): void {
+  try {
+    if (isFolder) fs.rmdirSync(path);
+    else fs.unlinkSync(path);
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT") throw error;
+  }
+}
+
+async function attempt(real: string, path: string, editor: Editor): Promise<Outcome> {
   // An editor that saves by rename leaves a moment with no file.
   if (!tryStat(real)) return "again";
   const { bytes, stats } = readRegularFile(real, path);

@@ -17,6 +17,8 @@ const LAYOUTS = [
   "superpowers",
   "conductor",
   "agent-os",
+  "bmad",
+  "task-master",
 ];
 /** What depends on the clock, the machine or the state of the caches. */
 const VARYING = new Set(["time", "uptimeSeconds", "project", "cache"]);

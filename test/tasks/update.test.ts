@@ -2,6 +2,7 @@ import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:f
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { open } from "../support/engine.js";
+import { setLimits } from "../support/limits.js";
 import { connect, isPosix, startRaw } from "../support/processes.js";
 import { lines, project, read } from "../support/project.js";
 import { KILN, KILN_TASKS, TASKS } from "../support/samples.js";
@@ -89,6 +90,7 @@ describe("with real processes", () => {
   });
 
   test("an editor that never stops gives CONFLICT, and loses nothing", async () => {
+    setLimits({ writeMilliseconds: 300 });
     const root = project(KILN);
     const server = startRaw(root, { preload: editorAt("fsyncSync", 1e6, 'fs.appendFileSync(file, "Note\\n")') });
     expect(await server.text("update_task", tick)).toMatch(/^CONFLICT/);

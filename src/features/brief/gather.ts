@@ -95,7 +95,14 @@ function materialOf(
   );
   const met = distinctLeaves([...criteria.named, ...criteria.leaves, ...criteria.inferred]).slice(0, 20);
   const topic = topicOf([[met.map((each) => each.document.text(each)).join("\n"), DESIGN.criteria]], about.topic);
-  const design = rankDesign(designSources, { ...about, topic, designFrom, criteria: met, index: requirements.index });
+  const background = (sources.background ?? []).map((each) => ({ document: each, weight: 1 }));
+  const design = rankDesign([...designSources, ...background], {
+    ...about,
+    topic,
+    designFrom,
+    criteria: met,
+    index: requirements.index,
+  });
   const { pieces, within } = pointedAt(
     project,
     task,
@@ -146,7 +153,7 @@ export async function gatherBrief(project: ProjectSnapshot, asked: TaskSet, full
     ...briefed.map(({ ref }) => ref),
     ...withRole(scope.documents, "requirements", "design").slice(0, 20),
   ]);
-  warnOf(project, doubtsIn(project, read));
+  warnOf(project, [...doubtsIn(project, read), ...tasks.flatMap(({ sources }) => sources.doubts ?? [])]);
   warnOf(
     project,
     unique(tasks.flatMap(({ criteria }) => criteria.cited.map((each) => each.parent ?? each))).flatMap(numberingDoubt),

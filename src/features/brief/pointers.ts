@@ -3,7 +3,7 @@ import { formatRange, holds, lastStartingBy } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
 import type { TaskList } from "../../model/spec.js";
 import type { Unit } from "../../search/units.js";
-import { isWithin } from "../../workspace/paths.js";
+import { folderOf, isWithin } from "../../workspace/paths.js";
 import type { BriefDraft, Pointer } from "./draft.js";
 
 const FEWEST = 5;
@@ -44,7 +44,8 @@ export function pointersOf({ material, quoted, cut }: BriefDraft): Pointer[] {
 }
 
 /** Within its spec's folder a path needs no more than its name there. */
-export function shortName({ path: folder }: TaskList, path: string): string {
+export function shortName({ path: home, documents }: TaskList, path: string): string {
+  const folder = documents[0]?.path === home ? folderOf(home) : home;
   return isWithin(folder, path) && path !== folder ? path.slice(folder.length + 1) : path;
 }
 

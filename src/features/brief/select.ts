@@ -16,6 +16,8 @@ export const BRIEF_TOKENS = 1_500;
 const FURTHER_TASK_TOKENS = 500;
 /** The first task's own text beyond this adds to the default budget. */
 const OWN_TEXT_TOKENS = 1_000;
+/** Where a task brings all its design with it, up to this much of that counts as its own text. */
+const OWN_DESIGN_TOKENS = 1_500;
 const POINTER_TOKENS = 100;
 
 export interface Brief {
@@ -31,7 +33,9 @@ export function excessOf({ tasks, full }: BriefMaterial): number {
     const { document, details, sources } = each;
     const criteria =
       details.citations.length === 0 ? [{ document, ranges: details.criteria ?? [] }, ...(sources.criteria ?? [])] : [];
-    const own = tokens([...ownExcerpts(each, false), ...criteria]);
+    const isSelfContained = each.task.list.layout.conventions.designFrom === "task";
+    const design = isSelfContained ? Math.min(tokens(sources.design ?? []), OWN_DESIGN_TOKENS) : 0;
+    const own = tokens([...ownExcerpts(each, false), ...criteria]) + (each === tasks[0] ? design : 0);
     const detailed = full ? tokens([{ document, ranges: detailedRanges(details) }]) : 0;
     return detailed + (each === tasks[0] ? Math.max(0, own - OWN_TEXT_TOKENS) : own + FURTHER_TASK_TOKENS);
   });

@@ -76,7 +76,7 @@ export function specSize(project: ProjectSnapshot, spec: Scope): Observation[] {
   const most = project.inventory.config.limits.specKB ?? SPEC_KB;
   const size = kilobytes(
     project,
-    spec.documents.filter(({ role, lineLimit }) => role !== "other" && !lineLimit),
+    spec.documents.filter(({ role, lineLimit, view }) => role !== "other" && !lineLimit && !view),
   );
   if (size <= most || !specOf(spec)) return [];
   const fix = "Split it into smaller specs, or archive what is finished.";

@@ -1,18 +1,16 @@
-import { present } from "../../base/collections.js";
 import type { PhasePart, WorkingPhase } from "../../model/conventions.js";
 import { STEERING_ROLES } from "../../model/documents.js";
 import { nearestLoose, type Scope } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { nextIn } from "../../tasks/next.js";
 import { currentTasks } from "../../tasks/progress.js";
 import { earlierWorkParts } from "./earlier-work.js";
 import type { Gathering, PartList } from "./part-list.js";
 import { planInputs, planOutcomes, planPart } from "./plan-parts.js";
-import { criteriaInHand, listTaskLines, taskParts } from "./task-parts.js";
+import { criteriaInHand, listTaskLines, taskInHand, taskParts } from "./task-parts.js";
 
 const GATHERERS: Record<PhasePart, (gathering: Gathering) => void | Promise<void>> = {
-  "open tasks": (gathering) => taskParts(gathering, (open) => open),
-  "task in hand": (gathering) => taskParts(gathering, () => present([nextIn(gathering.project, gathering.scope)])),
+  "open tasks": taskParts,
+  "task in hand": taskInHand,
   "task lines": (gathering) => listTaskLines(gathering, "Tasks", currentTasks(gathering.project, gathering.scope)),
   plan: planPart,
   "inputs of the plan": planInputs,
@@ -45,6 +43,6 @@ export async function workingParts(
   scope: Scope,
   phase: WorkingPhase,
 ): Promise<void> {
-  for (const [part, tier] of scope.layout.conventions.needs(phase))
+  for (const [part, tier] of scope.layout.conventions.needs(phase, scope))
     await GATHERERS[part]({ project, list, scope, tier });
 }

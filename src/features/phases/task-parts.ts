@@ -2,12 +2,13 @@ import { compareText } from "../../base/text.js";
 import { Tier } from "../../model/conventions.js";
 import type { Excerpt } from "../../model/documents.js";
 import type { Scope } from "../../model/spec.js";
-import type { Task } from "../../model/task.js";
+import { lineage, type Task } from "../../model/task.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { openTasksFirst } from "../../reply/cut-order.js";
 import { remainder, wholeDocument } from "../../reply/fit.js";
 import { taskLine } from "../../reply/task-lines.js";
 import { detailsOf } from "../../tasks/citations.js";
+import { nextIn } from "../../tasks/next.js";
 import { currentTasks } from "../../tasks/progress.js";
 import type { Gathering } from "./part-list.js";
 
@@ -17,13 +18,45 @@ export function listTaskLines({ list, scope, tier }: Gathering, title: string, t
   list.lines(title, taskLines(tasks), tier, (count) => `And ${count} more (list_tasks spec=${scope.name}).`);
 }
 
-/** The files of `quoted` as written, without finished tasks and generated prompts, and the other tasks as a line each. */
-export function taskParts(gathering: Gathering, quoted: (open: readonly Task[]) => readonly Task[]): void {
+function listOthers(gathering: Gathering, tasks: readonly Task[]): void {
+  const required = { ...gathering, tier: Tier.required };
+  const done = tasks.filter(({ status }) => status === "done");
+  listTaskLines(
+    required,
+    "Other open tasks",
+    tasks.filter(({ status }) => status !== "done"),
+  );
+  listTaskLines(required, "Finished tasks", done);
+}
+
+/** The next task with its subtasks, wherever their text lies, and the other tasks as a line each. */
+export function taskInHand(gathering: Gathering): void {
+  const { project, list, scope, tier } = gathering;
+  const tasks = currentTasks(project, scope);
+  const next = nextIn(project, scope);
+  const family = next ? [...lineage(next).reverse(), ...next.children] : [];
+  const quoted = family.filter(({ ref, status }) => ref === next?.ref && status !== "done");
+  const document = next && project.read(next.ref);
+  if (tasks.length === 0) list.missing.push("Tasks");
+  if (document) {
+    const { text = [], criteria = [], design = [] } = scope.layout.conventions.sourcesOf(next, project.read);
+    const ranges = quoted.map(({ entry }) => document.trim(entry));
+    list.excerpts("Open tasks", [{ document, ranges }, ...text, ...criteria], tier, false);
+    if (design.length > 0) list.excerpts("Design", design, Tier.required, false);
+  }
+  listOthers(
+    gathering,
+    tasks.filter((task) => !quoted.includes(task)),
+  );
+}
+
+/** The files with open tasks as written, without finished tasks and generated prompts. */
+export function taskParts(gathering: Gathering): void {
   const { project, list, scope, tier } = gathering;
   const tasks = currentTasks(project, scope);
   const done = tasks.filter(({ status }) => status === "done");
   const open = tasks.filter(({ status }) => status !== "done");
-  const files = new Set(quoted(open).map(({ ref }) => ref));
+  const files = new Set(open.map(({ ref }) => ref));
   if (tasks.length === 0) list.missing.push("Tasks");
   for (const ref of files) {
     const document = project.read(ref);
@@ -44,13 +77,7 @@ export function taskParts(gathering: Gathering, quoted: (open: readonly Task[]) 
     const excerpt = { document, ranges: ranges.filter(({ start, end }) => hasOpenTask(start) || hasOpenTask(end)) };
     list.parts.push({ title: "Open tasks", tier, excerpt, order: () => openTasksFirst(excerpt, tasks) });
   }
-  const required = { ...gathering, tier: Tier.required };
-  listTaskLines(
-    required,
-    "Other open tasks",
-    open.filter(({ ref }) => !files.has(ref)),
-  );
-  listTaskLines(required, "Finished tasks", done);
+  listOthers(gathering, done);
 }
 
 /** Of tasks that carry their own criteria: those in progress, else those finished last. */
@@ -62,6 +89,7 @@ export function criteriaInHand(project: ProjectSnapshot, scope: Scope): Excerpt[
     .sort((a, b) => compareText(b.entry.updated ?? "", a.entry.updated ?? ""));
   return (started.length > 0 ? started : finished.slice(0, 3)).flatMap((task) => {
     const document = project.read(task.ref);
-    return document ? [{ document, ranges: detailsOf(project, task)?.criteria ?? [] }] : [];
+    const { criteria = [] } = scope.layout.conventions.sourcesOf(task, project.read);
+    return document ? [{ document, ranges: detailsOf(project, task)?.criteria ?? [] }, ...criteria] : [];
   });
 }

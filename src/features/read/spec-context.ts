@@ -7,7 +7,7 @@ import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { QuotedPart } from "../../reply/assemble.js";
 import type { Budget } from "../../reply/budget.js";
 import { openTasksFirst } from "../../reply/cut-order.js";
-import { wholeDocument } from "../../reply/fit.js";
+import { ownPart } from "../../reply/fit.js";
 import { warnIfStale } from "../checks/drift.js";
 import { type Bundle, bundle } from "./bundle.js";
 
@@ -23,7 +23,7 @@ function partsOf(project: ProjectSnapshot, spec: Scope): QuotedPart[] {
       // A file that fills several roles is given once, under the chief of them.
       const document = ref.role === role && (!ref.archived || spec.archived) ? project.read(ref) : undefined;
       if (!document) return [];
-      const excerpt = wholeDocument(document);
+      const excerpt = ownPart(spec, document);
       if (!ref.taskFormat) return { title: TITLES[role], excerpt };
       const tasks = project.tasks(spec).filter((task) => task.ref === ref);
       // Among several task files, the finished ones give way.

@@ -8,7 +8,7 @@ import { doubtsIn, warnOf } from "../../project/doubts.js";
 import { guidesAbove } from "../../project/guides.js";
 import { ambiguous, matchDocuments, matchScopes } from "../../project/names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { wholeDocument } from "../../reply/fit.js";
+import { ownPart, wholeDocument } from "../../reply/fit.js";
 import { describeStanding } from "../../reply/guide-lines.js";
 import { citedBy, requirementsOf } from "../../tasks/citations.js";
 import { warnIfStale } from "../checks/drift.js";
@@ -77,7 +77,10 @@ async function targetNamed(project: ProjectSnapshot, name: string): Promise<Targ
   return {
     scope: spec,
     name: spec.name,
-    excerpts: [...(inheritedBy(spec, project.read)?.excerpts ?? []), ...documents.map(wholeDocument)],
+    excerpts: [
+      ...(inheritedBy(spec, project.read)?.excerpts ?? []),
+      ...documents.map((document) => ownPart(spec, document)),
+    ],
   };
 }
 
@@ -106,16 +109,18 @@ function citingTasks(project: ProjectSnapshot, scope: Scope, requirements: reado
   return { requirements, tasks, isPlanned: all.length > 0 };
 }
 
-/** A brief points to lines of a guide as it does to those of its spec: by the spec's name, and `PATH:FROM-TO`. */
-async function guideInSection(
+/** A brief points to lines of other documents as it does to those of its spec: by the spec's name, and `PATH:FROM-TO`. */
+async function documentInSection(
   project: ProjectSnapshot,
   { excerpts }: Target,
   section = "",
 ): Promise<Target | undefined> {
   const path = /^(.+):\d+-\d+$/.exec(section.trim())?.[1];
   if (!path || excerpts.some(({ document }) => `/${document.path}`.endsWith(`/${path}`))) return undefined;
-  const guides = [...project.inventory.guides, ...guidesAbove(project, [path])];
-  return guides.some(({ ref }) => ref.path === path) ? targetNamed(project, path) : undefined;
+  const isKnown =
+    matchDocuments(project.inventory, path).length > 0 ||
+    guidesAbove(project, [path]).some(({ ref }) => ref.path === path);
+  return isKnown ? targetNamed(project, path) : undefined;
 }
 
 export async function gatherReading(
@@ -124,7 +129,7 @@ export async function gatherReading(
   section: string | undefined,
 ): Promise<Reading> {
   const named = await targetNamed(project, given);
-  const target = (await guideInSection(project, named, section)) ?? named;
+  const target = (await documentInSection(project, named, section)) ?? named;
   const { scope, name, excerpts: whole } = target;
   if (scope) await warnIfStale(project, scope);
   const refs = present(whole.map(({ document }) => project.inventory.documentsByPath.get(document.path)));

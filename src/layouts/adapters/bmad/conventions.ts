@@ -1,0 +1,149 @@
+import { present } from "../../../base/collections.js";
+import { sortNaturally, withoutPadding } from "../../../base/text.js";
+import { type Conventions, type Need, Tier, type WorkingPhase } from "../../../model/conventions.js";
+import { type DocumentRef, type Doubt, type ExtractFrom, withRole } from "../../../model/documents.js";
+import type { Spec } from "../../../model/spec.js";
+import { type Echo, TASK_ENTRIES, type TaskFile } from "../../../model/task.js";
+import { isInReview, leftOver, standingOfWord } from "../../formats/status-words.js";
+import { designOf, epicSources, storySources } from "./sources.js";
+import { SPRINT_DOUBTS, type StoryEntry, stageOf, storiesOffered, wordFor } from "./sprint.js";
+import { criteriaOf, STORY_BOXES, STORY_STATUS, statusOf } from "./story.js";
+
+export interface Holdings {
+  readonly sprint: DocumentRef | undefined;
+  /** The files of the sprint's stories, by their keys. */
+  readonly files: ReadonlyMap<string, DocumentRef>;
+  /** The sprint's status words, by the paths of those files. */
+  readonly words: ReadonlyMap<string, string>;
+  readonly epics: readonly DocumentRef[];
+  readonly documents: readonly DocumentRef[];
+}
+
+interface StoryFile extends TaskFile {
+  readonly word: string;
+}
+
+const STEERING: readonly Need[] = [
+  ["steering", Tier.required],
+  ["other steering", Tier.optional],
+];
+const IN_HAND: Need = ["task in hand", Tier.core];
+const NEEDS: Record<WorkingPhase, readonly Need[]> = {
+  implementation: [IN_HAND],
+  planner: [IN_HAND, ...STEERING, ["earlier work", Tier.required]],
+  executor: [IN_HAND, ...STEERING],
+  verifier: [["criteria in hand", Tier.core], ["task lines", Tier.required], ...STEERING],
+};
+
+const WHOLE_STORY: Need = ["open tasks", Tier.core];
+const STORY_NEEDS: Record<WorkingPhase, readonly Need[]> = {
+  implementation: [WHOLE_STORY],
+  planner: [WHOLE_STORY, ...STEERING, ["earlier work", Tier.required]],
+  executor: [WHOLE_STORY, ...STEERING],
+  verifier: [["outcomes of the plans", Tier.core], ["task lines", Tier.required], ...STEERING],
+};
+
+const SKELETON = `## Acceptance Criteria
+
+1. [Something that can be checked.]
+
+## Tasks
+
+- [ ] Task 1: [What to do, and in which files] (AC: 1)
+  - [ ] 1.1 [A step.]`;
+
+function differs(story: StoryEntry, word: string): boolean {
+  const own = standingOfWord(word);
+  return (
+    word !== "" &&
+    (own.status !== story.status || own.hold !== story.hold || isInReview(word) !== isInReview(story.word))
+  );
+}
+
+const difference = (
+  story: StoryEntry,
+  path: string,
+  { word, line }: { word: string; line: number | undefined },
+): Doubt => ({
+  path,
+  line,
+  message: `story ${story.id} is "${word}" here, but "${story.word}" in the sprint's file, which counts.`,
+  fix: "Give it one status in both.",
+});
+
+export function conventionsFor({ sprint, files, words, epics, documents }: Holdings): Partial<Conventions> {
+  const sprintFile = (ref: DocumentRef, extract: ExtractFrom): TaskFile => {
+    const doubts = [...(extract(ref, SPRINT_DOUBTS) ?? [])];
+    const entries = ((extract(ref, TASK_ENTRIES) ?? []) as StoryEntry[]).map((story) => {
+      const file = files.get(story.key);
+      const own = file && extract(file, STORY_STATUS);
+      if (!own || !differs(story, own.word)) return story;
+      // An old story's file is often left behind, which bears on no open work.
+      if (story.status !== "done") doubts.push(difference(story, file.path, own));
+      return { ...story, mark: present([story.mark, `${own.word} in its file`]).join(", ") };
+    });
+    return { ref, entries, doubts };
+  };
+  const storyFile = (ref: DocumentRef, extract: ExtractFrom): StoryFile => {
+    const word = words.get(ref.path) ?? extract(ref, STORY_STATUS)?.word ?? "";
+    const { status, hold } = standingOfWord(word);
+    const entries = extract(ref, TASK_ENTRIES) ?? [];
+    const isOver = status === "done" || hold !== undefined;
+    return { ref, word, entries: isOver ? entries.map((entry) => leftOver(entry, `its story is ${word}`)) : entries };
+  };
+  const isStory = ({ documents: [ref] }: Spec): boolean => ref?.taskFormat === STORY_BOXES;
+
+  return {
+    designFrom: "task",
+    expectedRoles: () => [],
+    needs: (phase, scope) => (scope?.documents[0]?.taskFormat === STORY_BOXES ? STORY_NEEDS : NEEDS)[phase],
+    planOf: (document) => ({ outcomes: document.derive(criteriaOf), dependsOn: [], includes: [] }),
+    skeletonOf: (name) => (name === "tasks" ? SKELETON : undefined),
+    taskFiles: (list, extract) => list.documents.map((ref) => (ref === sprint ? sprintFile : storyFile)(ref, extract)),
+    answersTo: ({ ref, entry }, id) =>
+      ref === sprint &&
+      [withoutPadding((entry as StoryEntry).key.toLowerCase()), entry.id?.replace(".", "-")].includes(id),
+    offered: (tasks, after) => (tasks[0] && tasks[0].ref === sprint ? storiesOffered(tasks, after) : undefined),
+    leadingList: (lists) => lists.find(({ documents: [ref] }) => ref === sprint),
+    currentSpec(specs, read) {
+      const stages = sortNaturally(specs.filter(isStory), ({ name }) => name).map((spec) => {
+        const document = read(spec.documents[0] as DocumentRef);
+        return { spec, stage: stageOf(words.get(spec.path) ?? document?.derive(statusOf)?.word ?? "") };
+      });
+      return stages.sort((a, b) => a.stage - b.stage)[0]?.spec;
+    },
+    nextStep(spec, [file]) {
+      if (!isStory(spec) || !file) return undefined;
+      const { word, entries, ref } = file as StoryFile;
+      const { status, hold } = standingOfWord(word);
+      return word === "" || status === "done" || hold || entries.length > 0 ? undefined : { kind: "execute", ref };
+    },
+    sourcesOf({ ref, entry }, read) {
+      const story = entry as StoryEntry;
+      const file = ref === sprint ? files.get(story.key) : ref;
+      const document = file && read(file);
+      if (ref !== sprint) return { design: document && designOf(document, document.text(entry), documents, read) };
+      if (document) {
+        const own = document.derive(statusOf);
+        const doubts = own && differs(story, own.word) ? [difference(story, document.path, own)] : [];
+        return { ...storySources(document, documents, read), doubts };
+      }
+      const found = epicSources(story.id, story.title, present(epics.map(read)));
+      if (found) return { ...found, background: present(withRole(documents, "design").map(read)) };
+      const message = `story ${story.id} has no file, and no section in an epics file.`;
+      return { doubts: [{ path: ref.path, line: entry.start, message, fix: "Write the story." }] };
+    },
+    echoesOf({ ref, entry }, { status }) {
+      const file = ref === sprint ? files.get((entry as StoryEntry).key) : undefined;
+      if (!file || !status) return [];
+      const story = entry as StoryEntry;
+      const word = wordFor(story, status, true);
+      const wanted = { ...story, word, ...standingOfWord(word) };
+      const edits: Echo["edits"] = (document) => {
+        const own = statusOf(document);
+        return own && differs(wanted, own.word) ? own.replacedBy(word) : [];
+      };
+      return [{ ref: file, edits }];
+    },
+  };
+}
