@@ -56,9 +56,9 @@ test("only mcp/ imports the SDK", () => {
 });
 
 test("only layouts/ knows a layout's folders", () => {
-  expect(
-    foldersThat(({ text }) => /["'/](\.kiro|\.spec-workflow|\.specify|\.planning|openspec|backlog)["'/]/.test(text)),
-  ).toEqual(["layouts"]);
+  // Kiro is a client too, with its settings beside its specs.
+  const folders = /["'/](\.kiro|\.spec-workflow|\.specify|\.planning|openspec|backlog)["'/](?!settings)/;
+  expect(foldersThat(({ text }) => folders.test(text))).toEqual(["layouts"]);
 });
 
 test("nothing above layouts/ imports an adapter or a task format, or tests which layout it has", () => {
@@ -76,7 +76,7 @@ test("only these files use the disk or start programs themselves", () => {
     "base/installation.ts",
     "base/user-files.ts",
     "cli/out-file.ts",
-    "clients/json-file.ts",
+    "clients/config-file.ts",
     "git/process.ts",
     "workspace/listing.ts",
     "workspace/paths.ts",

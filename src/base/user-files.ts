@@ -1,22 +1,24 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "./errors.js";
 
-function xdgFolder(variable: string): string | undefined {
+function xdgFolder(variable: string, usual: string): string | undefined {
   const base = process.env[variable];
-  return base && isAbsolute(base) ? join(base, "specbrief") : undefined;
+  // A relative folder would lie in the project, and the XDG standard says to ignore it.
+  if (base && isAbsolute(base)) return join(base, "specbrief");
+  return ["darwin", "win32"].includes(process.platform) ? undefined : join(homedir(), usual, "specbrief");
 }
 
 export function cacheFolder(): string {
-  return xdgFolder("XDG_CACHE_HOME") ?? envPaths("specbrief", { suffix: "" }).cache;
+  return xdgFolder("XDG_CACHE_HOME", ".cache") ?? envPaths("specbrief", { suffix: "" }).cache;
 }
 
 export function stateFolder(): string {
   if (process.env.SPECBRIEF_STATE_DIR) return resolve(process.env.SPECBRIEF_STATE_DIR);
-  const paths = envPaths("specbrief", { suffix: "" });
-  return join(xdgFolder("XDG_STATE_HOME") ?? (process.platform === "linux" ? paths.log : paths.data), "sessions");
+  return join(xdgFolder("XDG_STATE_HOME", ".local/state") ?? envPaths("specbrief", { suffix: "" }).data, "sessions");
 }
 
 /** Writes atomically, for the owner's eyes alone. */

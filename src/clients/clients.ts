@@ -1,124 +1,108 @@
-import * as z from "zod";
-import { parseServerFlags } from "../base/server-flags.js";
-import { TOOLS } from "../tools/registry.js";
-import type { Workspace } from "../workspace/workspace.js";
-import { JsonFile } from "./json-file.js";
-import { type Launch, shellLine } from "./launch.js";
+import type { Launch } from "./launch.js";
+import { braced, bracedOrBare, type Expansion, ofEditors, ofOpenCode, variable } from "./variables.js";
 
-const SERVER = "specbrief";
-const HOOK_ARGUMENTS = "phase resume --new-period";
-const CLAUDE_SETTINGS = ".claude/settings.json";
-
-export const WORKSPACE_FOLDER = "$".concat("{workspaceFolder}");
+export const SERVER = "specbrief";
+export const WORKSPACE_FOLDER: string = variable("workspaceFolder");
 
 export interface Client {
   readonly title: string;
-  readonly file: string;
+  /** The first that exists is used, else the first. */
+  readonly files: readonly [string, ...string[]];
+  /** The key that holds the servers by name. */
   readonly key: string;
-  /** It may start the server anywhere, so it is told the project. */
-  readonly passesRoot: boolean;
+  /** The keys of an entry that say what to start. */
+  entry(launch: Launch): Record<string, unknown>;
+  /** Keys that only a new entry gets. */
+  readonly fresh?: Record<string, unknown>;
+  /** Its variable for the project's folder. Such a client may start the server anywhere, so it is told the project. */
+  readonly folder?: string;
+  readonly expand?: Expansion;
+  /** It ignores a file with a comment or a trailing comma. */
+  readonly isStrict?: true;
+  /** It has Claude Code's settings: permissions, hooks and a status line. */
+  readonly hasSettings?: true;
   readonly instructions: string;
+  /** What the user must do before it starts a project's server. */
+  readonly approval?: string;
+  /** Where a registration stays out of the repository. */
+  readonly privately: string;
 }
+
+const plain = ({ command, args }: Launch): Record<string, unknown> => ({ command, args });
+const stdio = (launch: Launch): Record<string, unknown> => ({ type: "stdio", ...plain(launch) });
 
 export const CLIENTS = {
-  claude: { title: "Claude Code", file: ".mcp.json", key: "mcpServers", passesRoot: false, instructions: "CLAUDE.md" },
-  cursor: { title: "Cursor", file: ".cursor/mcp.json", key: "mcpServers", passesRoot: true, instructions: "AGENTS.md" },
-  vscode: { title: "VS Code", file: ".vscode/mcp.json", key: "servers", passesRoot: true, instructions: "AGENTS.md" },
+  claude: {
+    title: "Claude Code",
+    files: [".mcp.json"],
+    key: "mcpServers",
+    entry: stdio,
+    expand: braced,
+    isStrict: true,
+    hasSettings: true,
+    instructions: "CLAUDE.md",
+    approval: "trust the folder",
+    privately: "with `claude mcp add --scope local`, and keep the hooks in .claude/settings.local.json",
+  },
+  cursor: {
+    title: "Cursor",
+    files: [".cursor/mcp.json"],
+    key: "mcpServers",
+    entry: stdio,
+    folder: WORKSPACE_FOLDER,
+    expand: ofEditors,
+    instructions: "AGENTS.md",
+    privately: "in ~/.cursor/mcp.json",
+  },
+  vscode: {
+    title: "VS Code",
+    files: [".vscode/mcp.json"],
+    key: "servers",
+    entry: stdio,
+    folder: WORKSPACE_FOLDER,
+    expand: ofEditors,
+    instructions: "AGENTS.md",
+    privately: "in the mcp.json of your user profile",
+  },
+  gemini: {
+    title: "Gemini CLI",
+    files: [".gemini/settings.json"],
+    key: "mcpServers",
+    entry: plain,
+    expand: bracedOrBare,
+    instructions: "GEMINI.md",
+    approval: "trust the folder",
+    privately: "in ~/.gemini/settings.json",
+  },
+  opencode: {
+    title: "OpenCode",
+    files: ["opencode.json", "opencode.jsonc"],
+    key: "mcp",
+    entry: ({ command, args }) => ({ type: "local", command: [command, ...args] }),
+    fresh: { enabled: true },
+    expand: ofOpenCode,
+    instructions: "AGENTS.md",
+    privately: "in ~/.config/opencode/opencode.json",
+  },
+  codex: {
+    title: "Codex CLI",
+    files: [".codex/config.toml"],
+    key: "mcp_servers",
+    entry: plain,
+    instructions: "AGENTS.md",
+    approval: "trust the project",
+    privately: "in ~/.codex/config.toml",
+  },
+  kiro: {
+    title: "Kiro",
+    files: [".kiro/settings/mcp.json"],
+    key: "mcpServers",
+    entry: plain,
+    expand: braced,
+    instructions: "AGENTS.md",
+    privately: "in ~/.kiro/settings/mcp.json",
+  },
 } as const satisfies Record<string, Client>;
 
-const registrationSchema = z.object({
-  command: z.string(),
-  args: z.array(z.string()).default([]),
-  env: z.record(z.string(), z.string()).optional(),
-});
-export type Registration = z.infer<typeof registrationSchema>;
-
-/** `null` where there is an entry, but not one that starts a command. */
-export function registrationIn(file: JsonFile, { key }: Client): Registration | null | undefined {
-  const entry = file.get([key, SERVER]);
-  return entry === undefined ? undefined : (registrationSchema.safeParse(entry).data ?? null);
-}
-
-/** The server's own flags at the end of a launch command's arguments. */
-export function serverFlagsIn(args: readonly string[]): string[] {
-  const start = args.findIndex((_, index) => parseServerFlags(args.slice(index)));
-  return start < 0 ? [] : args.slice(start);
-}
-
-const hookGroups = z.array(
-  z.object({ hooks: z.array(z.object({ command: z.string().optional() })).default([]) }).catch({ hooks: [] }),
-);
-
-/** Where our hooks are, last first, so that removing one does not move the others. */
-function ownHooks(settings: JsonFile): { group: number; index: number; alone: boolean }[] {
-  return hookGroups
-    .parse(settings.list(["hooks", "SessionStart"]))
-    .flatMap(({ hooks }, group) =>
-      hooks.flatMap(({ command }, index) =>
-        command?.includes(HOOK_ARGUMENTS) ? [{ group, index, alone: hooks.length === 1 }] : [],
-      ),
-    )
-    .reverse();
-}
-
-/** The lists of Claude Code's settings, and what we put in each. */
-const CLAUDE_LISTS = [
-  { path: ["enabledMcpjsonServers"], items: [SERVER] },
-  {
-    path: ["permissions", "allow"],
-    items: TOOLS.filter(({ effects }) => effects.changes === "nothing").map(({ name }) => `mcp__${SERVER}__${name}`),
-  },
-];
-
-function addClaudeSettings(settings: JsonFile, launch: Launch): void {
-  for (const { path, items } of CLAUDE_LISTS)
-    for (const item of items) if (!settings.list(path).includes(item)) settings.append(path, item);
-  const disabled = settings.list(["disabledMcpjsonServers"]).indexOf(SERVER);
-  if (disabled >= 0) settings.remove(["disabledMcpjsonServers", disabled]);
-  const command = `${shellLine(launch)} ${HOOK_ARGUMENTS}`;
-  const [own] = ownHooks(settings);
-  if (own) settings.set(["hooks", "SessionStart", own.group, "hooks", own.index, "command"], command);
-  else settings.append(["hooks", "SessionStart"], { matcher: "clear|compact", hooks: [{ type: "command", command }] });
-}
-
-/** What in Claude Code's settings keeps a registered server from working. */
-export function claudeProblem(workspace: Workspace, { command, args }: Registration): string | undefined {
-  const settings = new JsonFile(workspace, CLAUDE_SETTINGS);
-  if (settings.list(["disabledMcpjsonServers"]).includes(SERVER)) return `${CLAUDE_SETTINGS} disables it`;
-  const [hook] = ownHooks(settings);
-  const line = hook && settings.get(["hooks", "SessionStart", hook.group, "hooks", hook.index, "command"]);
-  const expected = shellLine({ command, args: args.slice(0, args.length - serverFlagsIn(args).length) });
-  return typeof line === "string" && !line.startsWith(expected)
-    ? `the hook in ${CLAUDE_SETTINGS} starts another command`
-    : undefined;
-}
-
-function removeClaudeSettings(settings: JsonFile): void {
-  for (const { path, items } of CLAUDE_LISTS) {
-    for (const [index, item] of [...settings.list(path).entries()].reverse())
-      if (items.some((own) => own === item)) settings.remove([...path, index]);
-  }
-  for (const { group, index, alone } of ownHooks(settings))
-    settings.remove(["hooks", "SessionStart", group, ...(alone ? [] : ["hooks", index])]);
-}
-
-/** The client's files as they should be, not yet saved. Without `launch`, our entries are taken out. */
-export function planSetup(workspace: Workspace, client: Client, launch: Launch | undefined): JsonFile[] {
-  const servers = new JsonFile(workspace, client.file);
-  const settings = client === CLIENTS.claude ? new JsonFile(workspace, CLAUDE_SETTINGS) : undefined;
-  const entry = [client.key, SERVER];
-  if (launch) {
-    // Flags and variables that the user added to an earlier registration stay.
-    const earlier = registrationIn(servers, client);
-    const flags = serverFlagsIn(earlier?.args ?? []);
-    const root = client.passesRoot && !parseServerFlags(flags)?.roots.length ? ["--root", WORKSPACE_FOLDER] : [];
-    const wanted = { type: "stdio", command: launch.command, args: [...launch.args, ...root, ...flags] };
-    if (earlier) for (const [key, value] of Object.entries(wanted)) servers.set([...entry, key], value);
-    else servers.set(entry, wanted);
-    if (settings) addClaudeSettings(settings, launch);
-  } else {
-    servers.remove(entry);
-    if (settings) removeClaudeSettings(settings);
-  }
-  return settings ? [servers, settings] : [servers];
-}
+export type ClientName = keyof typeof CLIENTS;
+export const CLIENT_NAMES = Object.keys(CLIENTS) as ClientName[];

@@ -1,137 +1,134 @@
-import { lstatSync, mkdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+// jsonc-parser's own edits reformat the neighbouring entry and take its comments, so only its tree is used.
+
 import { isDeepStrictEqual } from "node:util";
 import {
-  applyEdits,
   createScanner,
   findNodeAtLocation,
   getNodeValue,
-  type JSONPath,
-  modify,
   type Node,
   type ParseError,
   parseTree,
   printParseErrorCode,
   stripComments,
 } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
-import { causeOf, SpecbriefError } from "../base/errors.js";
-import { folderOf } from "../workspace/paths.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { ConfigFile, type KeyPath } from "./config-file.js";
 
-/** A client's configuration file. Edits keep its other entries, its comments and its layout. */
-export class JsonFile {
-  text: string;
-  readonly original: string | undefined;
-  private readonly hasBom: boolean = false;
+const endOf = ({ offset, length }: Node): number => offset + length;
 
-  /** Throws, before anything is written, where the file cannot be understood or leads out of the project. */
-  constructor(
-    private readonly workspace: Workspace,
-    readonly path: string,
-  ) {
-    const exists = (each: string): boolean =>
-      lstatSync(workspace.absolute(each), { throwIfNoEntry: false }) !== undefined;
-    if (folderOf(path) !== "" && exists(folderOf(path))) workspace.realFile(folderOf(path));
-    if (exists(path)) {
-      const { text, encoding, bomBytes } = workspace.read(path);
-      if (encoding !== "utf-8") throw this.refusal("it is not UTF-8");
-      [this.original, this.hasBom] = [text, bomBytes > 0];
-    }
-    const isBlank = stripComments(this.original ?? "").trim() === "";
-    this.text = isBlank ? `${this.original?.trim() ? `${this.original.trimEnd()}\n` : ""}{}\n` : (this.original ?? "");
+export class JsonFile extends ConfigFile {
+  constructor(workspace: Workspace, path: string) {
+    super(workspace, path);
+    if (stripComments(this.text).trim() === "") this.text = `${this.text.trim()}${this.eol}{}${this.eol}`.trimStart();
     if (this.tree().type !== "object") throw this.refusal("it does not hold a JSON object");
-  }
-
-  get isChanged(): boolean {
-    return this.isEmptied
-      ? this.original !== undefined && this.original.trim() !== "" && this.text !== this.original
-      : this.text !== this.original;
   }
 
   get isEmptied(): boolean {
     return /^\s*\{\s*\}\s*$/.test(this.text);
   }
 
-  get(path: JSONPath): unknown {
-    const node = findNodeAtLocation(this.tree(), path);
+  /** Whether it has neither comments nor trailing commas. */
+  get isStrict(): boolean {
+    const errors: ParseError[] = [];
+    parseTree(this.text, errors, { disallowComments: true });
+    return errors.length === 0;
+  }
+
+  get(path: KeyPath): unknown {
+    const node = this.nodeAt(path);
     return node && getNodeValue(node);
   }
 
-  list(path: JSONPath): unknown[] {
+  list(path: KeyPath): unknown[] {
     const value = this.get(path) ?? [];
     if (Array.isArray(value)) return value;
     throw this.refusal(`${path.join(".")} is not a list`);
   }
 
-  set(path: JSONPath, value: unknown): void {
-    if (!isDeepStrictEqual(this.get(path), value)) this.edit(path, value, false);
+  set(path: KeyPath, value: unknown): void {
+    const node = this.nodeAt(path);
+    if (node) {
+      if (isDeepStrictEqual(getNodeValue(node), value)) return;
+      const indent = this.isSpread(node) ? this.indentAt(node.offset) : undefined;
+      this.splice(node.offset, endOf(node), this.printed(value, indent));
+      return;
+    }
+    const above = path.slice(0, -1);
+    const key = path.at(-1) ?? "";
+    const container = this.nodeAt(above);
+    const isItem = typeof key === "number";
+    if (!container) this.set(above, isItem ? [value] : { [key]: value });
+    else if (container.type === (isItem ? "array" : "object"))
+      this.insert(container, isItem ? "" : `${JSON.stringify(key)}: `, value);
+    else throw this.refusal(`${above.join(".")} is not of the kind that its client expects`);
   }
 
-  append(path: JSONPath, value: unknown): void {
-    this.edit([...path, this.list(path).length], value, true);
+  append(path: KeyPath, value: unknown): void {
+    this.set([...path, this.list(path).length], value);
   }
 
   /** Removes a value, and then each container above it that is left with nothing in it. */
-  remove(path: JSONPath): void {
-    const found = findNodeAtLocation(this.tree(), path);
+  remove(path: KeyPath): void {
+    const found = this.nodeAt(path);
     const node = found?.parent?.type === "property" ? found.parent : found;
     if (!node?.parent) return;
-    // jsonc-parser's own removal takes neighbouring comments with it.
     const siblings = node.parent.children ?? [];
     const before = siblings[siblings.indexOf(node) - 1];
-    const comma = this.commaAfter(node) ?? (before && this.commaAfter(before));
+    const ownComma = this.commaAfter(node);
+    const earlierComma = ownComma === undefined ? before && this.commaAfter(before) : undefined;
     const lead = /(?:\r?\n)?[ \t]*$/.exec(this.text.slice(Math.max(0, node.offset - 200), node.offset))?.[0] ?? "";
-    const end = node.offset + node.length;
-    const endsLine = /^,?[ \t]*\r?\n/.test(this.text.slice(end, end + 200));
-    const start = node.offset - (endsLine || !lead.includes("\n") ? lead.length : 0);
-    const cuts = [
-      { offset: start, length: end - start },
-      ...(comma === undefined ? [] : [{ offset: comma, length: 1 }]),
-    ];
-    this.text = applyEdits(
-      this.text,
-      cuts.map((cut) => ({ ...cut, content: "" })),
-    );
-    const container = path.length > 1 ? findNodeAtLocation(this.tree(), path.slice(0, -1)) : undefined;
-    if (container && /^.\s*.$/s.test(this.text.slice(container.offset, container.offset + container.length)))
+    const endsLine = /^,?[ \t]*\r?\n/.test(this.text.slice(endOf(node), endOf(node) + 200));
+    if (ownComma !== undefined) this.splice(ownComma, ownComma + 1);
+    this.splice(node.offset - (endsLine || !lead.includes("\n") ? lead.length : 0), endOf(node));
+    if (earlierComma !== undefined) this.splice(earlierComma, earlierComma + 1);
+    const container = path.length > 1 ? this.nodeAt(path.slice(0, -1)) : undefined;
+    if (container && this.text.slice(container.offset + 1, endOf(container) - 1).trim() === "")
       this.remove(path.slice(0, -1));
   }
 
-  save(): void {
-    const target =
-      this.original === undefined ? this.workspace.absolute(this.path) : this.workspace.realFile(this.path);
-    try {
-      mkdirSync(dirname(target), { recursive: true });
-      if (this.isEmptied && !lstatSync(this.workspace.absolute(this.path)).isSymbolicLink()) rmSync(target);
-      else writeFileAtomic.sync(target, (this.hasBom ? "\uFEFF" : "") + this.text);
-    } catch (error) {
-      throw new SpecbriefError(
-        "IO_ERROR",
-        `${this.path} could not be written: ${causeOf(error)}. Mend that, and run setup again.`,
-      );
-    }
+  /** Adds a last member, on a line of its own unless the container is written on one line. */
+  private insert(container: Node, label: string, value: unknown): void {
+    const last = container.children?.at(-1);
+    const close = endOf(container) - 1;
+    const place = this.text.slice(0, close).trimEnd().length;
+    const hasTrailingComma = last !== undefined && this.commaAfter(last) !== undefined;
+    const closesOnOwnLine = this.text.slice(place, close).includes("\n");
+    const outer = this.indentAt(container.offset);
+    const indent = !last ? outer + this.indentUnit : closesOnOwnLine ? this.indentAt(last.offset) : undefined;
+    const member = label + this.printed(value, indent) + (hasTrailingComma ? "," : "");
+    if (indent === undefined) this.splice(place, place, ` ${member}`);
+    else if (closesOnOwnLine) this.splice(place, place, this.eol + indent + member);
+    else this.splice(place, close, this.eol + indent + member + this.eol + outer);
+    if (last && !hasTrailingComma) this.splice(endOf(last), endOf(last), ",");
   }
 
-  private commaAfter({ offset, length }: Node): number | undefined {
+  /** On one line where there is no indent. */
+  private printed(value: unknown, indent: string | undefined): string {
+    const text = JSON.stringify(value, null, this.indentUnit);
+    return indent === undefined ? text.replace(/\n\s*/g, " ") : text.replaceAll("\n", this.eol + indent);
+  }
+
+  private get indentUnit(): string {
+    return /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? "  ";
+  }
+
+  private indentAt(offset: number): string {
+    return /^[ \t]*/.exec(this.text.slice(this.text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
+  }
+
+  private isSpread(node: Node): boolean {
+    return this.text.slice(node.offset, endOf(node)).includes("\n");
+  }
+
+  private commaAfter(node: Node): number | undefined {
     const scanner = createScanner(this.text, true);
-    scanner.setPosition(offset + length);
+    scanner.setPosition(endOf(node));
     scanner.scan();
     return this.text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
   }
 
-  private edit(path: JSONPath, value: unknown, isArrayInsertion: boolean): void {
-    const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? "  ";
-    const formattingOptions = {
-      insertSpaces: !indent.includes("\t"),
-      tabSize: indent.length,
-      eol: this.text.includes("\r\n") ? "\r\n" : "\n",
-    };
-    try {
-      this.text = applyEdits(this.text, modify(this.text, path, value, { formattingOptions, isArrayInsertion }));
-    } catch {
-      throw this.refusal(`${path.slice(0, -1).join(".")} is not of the kind that its client expects`);
-    }
+  private nodeAt(path: KeyPath): Node | undefined {
+    return findNodeAtLocation(this.tree(), [...path]);
   }
 
   private tree(): Node {
@@ -141,9 +138,5 @@ export class JsonFile {
     if (tree && !error) return tree;
     const line = this.text.slice(0, error?.offset).split("\n").length;
     throw this.refusal(`it is not valid JSON (${error ? printParseErrorCode(error.error) : "empty"} at line ${line})`);
-  }
-
-  private refusal(why: string): SpecbriefError {
-    return new SpecbriefError("IO_ERROR", `${this.path} is left as it is: ${why}. Mend it, and run setup again.`);
   }
 }

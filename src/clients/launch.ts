@@ -1,8 +1,12 @@
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep, win32 } from "node:path";
+import { parse } from "jsonc-parser";
 import which from "which";
+import { sameItems } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { BUNDLE, PACKAGE_ROOT } from "../base/installation.js";
-import { tryRealPath } from "../workspace/paths.js";
+import { findGitFolders } from "../git/folders.js";
+import { toProjectPath, tryRealPath } from "../workspace/paths.js";
+import { tryStat } from "../workspace/stamp.js";
 import { Workspace } from "../workspace/workspace.js";
 
 export interface Launch {
@@ -11,6 +15,32 @@ export interface Launch {
 }
 
 export const EXECUTABLE: string = join(PACKAGE_ROOT, BUNDLE);
+const INSTALLED = `node_modules/specbrief/${BUNDLE}`;
+
+/**
+ * Node's arguments for the project's dependency. A client may start the server in a subfolder, where a relative path
+ * fails and `require` still finds it. The last word stands where the script's name would.
+ */
+export const BY_REQUIRE: readonly string[] = ["-e", `require('specbrief/${BUNDLE}')`, "specbrief"];
+
+export const isNode = (command: string): boolean => /(?:^|[\\/])node(?:js)?(?:\.exe)?$/i.test(command);
+export const isBundle = (word: string): boolean => /(?:^|[\\/])specbrief\.cjs$/.test(word);
+export const usesRequire = ({ args }: Launch): boolean => sameItems(args.slice(-BY_REQUIRE.length), BY_REQUIRE);
+
+/** Of any platform, as a registration may come from another. */
+export const isMachinePath = (word: string): boolean => win32.isAbsolute(word) || /^(?:git\+)?file:[\\/A-Z]/.test(word);
+
+/** Without the `cmd /c` that Windows needs before a batch file. */
+export function wordsIn({ command, args }: Launch): string[] {
+  return command === "cmd" && args[0] === "/c" ? args.slice(1) : [command, ...args];
+}
+
+export const isNpx = (launch: Launch): boolean => sameItems(wordsIn(launch).slice(0, -1), ["npx", "-y"]);
+
+/** On Windows npm installs commands as batch files, which clients cannot start without a shell. */
+function installedCommand(command: string, args: string[], platform: string): Launch {
+  return platform === "win32" ? { command: "cmd", args: ["/c", command, ...args] } : { command, args };
+}
 
 /** What npx was asked to run. It records that beside the package that it unpacked. */
 function npxSpec(packageRoot: string): string | undefined {
@@ -43,20 +73,43 @@ function nodeCommand(): string {
 /** A command that starts this very installation. */
 export function ownLaunch(packageRoot = PACKAGE_ROOT, platform = process.platform): Launch {
   const spec = npxSpec(packageRoot);
-  // On Windows npx is a batch file, which clients cannot start without a shell.
-  if (spec)
-    return platform === "win32"
-      ? { command: "cmd", args: ["/c", "npx", "-y", spec] }
-      : { command: "npx", args: ["-y", spec] };
+  if (spec) return installedCommand("npx", ["-y", spec], platform);
   if (packageRoot.split(sep).some((name) => /^(?:dlx|dlx-\d+|bunx-.*)$/.test(name))) throw temporaryInstall();
   return { command: nodeCommand(), args: [join(packageRoot, BUNDLE)] };
 }
 
-/** For a hook, which runs in a POSIX shell: on Windows too, in Git Bash. */
-export function shellLine({ command, args }: Launch, platform = process.platform): string {
-  const words = command === "cmd" ? args.slice(1) : [command, ...args];
-  return words
-    .map((word) => (platform === "win32" ? word.replaceAll("\\", "/") : word))
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");
+/** The bundle that `require` finds from a folder. */
+export function installedAbove(folder: string): string | undefined {
+  if (tryStat(join(folder, INSTALLED))) return join(folder, INSTALLED);
+  return dirname(folder) === folder ? undefined : installedAbove(dirname(folder));
+}
+
+function declaresUs(folder: string): boolean {
+  const workspace = new Workspace(folder);
+  const manifest = workspace.stat("package.json") && parse(workspace.read("package.json").text);
+  return ["dependencies", "devDependencies", "optionalDependencies"].some((key) => manifest?.[key]?.specbrief);
+}
+
+/** Where the bundle is, or will be once installed, if the project or its repository depends on specbrief. */
+export function dependencyPath(root: string): string | undefined {
+  const top = findGitFolders(root)?.top ?? root;
+  for (let folder = root; ; folder = dirname(folder)) {
+    if (declaresUs(folder)) {
+      const installed = [folder, top].map((each) => join(each, INSTALLED));
+      return toProjectPath(root, installed.find(tryStat) ?? join(folder, INSTALLED));
+    }
+    if (folder === top) return undefined;
+  }
+}
+
+/** npx and npm's scripts put folders of their own on the PATH, which a client will not have. */
+export function commandOnPath(): string | undefined {
+  return which.sync("specbrief", { all: true, nothrow: true })?.find((path) => !path.includes("node_modules"));
+}
+
+/** The command to register: one that works on any machine, where there is such. `folder` is the client's variable. */
+export function launchFor(root: string, folder: string | undefined): Launch {
+  const dependency = dependencyPath(root);
+  if (dependency) return { command: "node", args: folder ? [`${folder}/${dependency}`] : BY_REQUIRE };
+  return commandOnPath() ? installedCommand("specbrief", [], process.platform) : ownLaunch();
 }

@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, statSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { beforeAll, expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../../src/base/installation.js";
-import { commit, git, project, read, scratch } from "../support/project.js";
+import { CLIENT_NAMES } from "../../src/clients/clients.js";
+import { commit, git, project, read, repository, scratch } from "../support/project.js";
 import { KILN } from "../support/samples.js";
 
 const home = scratch();
@@ -61,4 +62,26 @@ test.each(["tarball", "git"])("run through npx from a %s, it registers that spec
   run(root, "npx", "-y", specs[source], "setup", "claude");
   expect((await expectServes(root)).slice(-2)).toEqual(["-y", specs[source]]);
   expect(read(root, ".mcp.json") + read(root, ".claude/settings.json")).not.toContain("_npx");
+});
+
+test("what setup wrote for a dependency is committed, and works in a clone at another path", () => {
+  const root = repository({ ...KILN, ".gitignore": "node_modules\n", "package.json": "{}" });
+  cpSync(specs.tarball.slice("file:".length), join(root, "vendor/specbrief.tgz"));
+  run(root, "npm", "install", "--save-dev", "./vendor/specbrief.tgz");
+  const specbrief = (cwd, ...args) => run(cwd, join(cwd, "node_modules/.bin/specbrief"), ...args);
+  for (const name of CLIENT_NAMES) specbrief(root, "setup", name);
+  commit(root, {});
+  const clone = join(scratch(), "another place");
+  git(root, ["clone", ".", clone]);
+  rmSync(root, { recursive: true });
+  run(clone, "npm", "ci");
+
+  const { clients } = JSON.parse(specbrief(clone, "doctor", "--json"));
+  expect(clients.map(({ state }) => state)).toEqual(CLIENT_NAMES.map(() => "connected"));
+  const [{ command, args }] = JSON.parse(read(clone, ".claude/settings.json")).hooks.SessionStart[0].hooks;
+  const input = JSON.stringify({ session_id: "a", cwd: clone, hook_event_name: "SessionStart", source: "startup" });
+  const filled = args.map((word) => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/, clone));
+  expect(execFileSync(command, filled, { env, input, encoding: "utf8" })).toContain("kiln#2");
+  for (const name of CLIENT_NAMES) specbrief(clone, "setup", name);
+  expect(git(clone, ["status", "--porcelain"])).toBe("");
 });

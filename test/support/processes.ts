@@ -13,11 +13,19 @@ export const isPosix = process.platform !== "win32";
 export const cli = (cwd, ...args) => spawnSync(process.execPath, [BIN, ...args], { cwd, encoding: "utf8" });
 
 /** The built server behind the SDK's own client. */
-export async function connect(cwd, { flags = [], env = {}, client = new Client({ name: "test", version: "1" }) } = {}) {
+export async function connect(
+  cwd,
+  {
+    flags = [],
+    env = {},
+    launch = { command: process.execPath, args: [BIN] },
+    client = new Client({ name: "test", version: "1" }),
+  } = {},
+) {
   await client.connect(
     new StdioClientTransport({
-      command: process.execPath,
-      args: [BIN, ...flags],
+      command: launch.command,
+      args: [...launch.args, ...flags],
       cwd,
       env: { ...process.env, ...env },
       stderr: "ignore",

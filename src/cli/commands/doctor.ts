@@ -1,29 +1,17 @@
-import { basename, isAbsolute, join, resolve } from "node:path";
 import type { Command } from "commander";
-import which from "which";
-import { present, sameItems, sum } from "../../base/collections.js";
+import { present, sum } from "../../base/collections.js";
 import { asFailure, causeOf } from "../../base/errors.js";
 import { VERSION } from "../../base/installation.js";
-import { parseServerFlags } from "../../base/server-flags.js";
 import { count } from "../../base/text.js";
 import { cacheFolder, stateFolder } from "../../base/user-files.js";
-import {
-  CLIENTS,
-  claudeProblem,
-  type Registration,
-  registrationIn,
-  serverFlagsIn,
-  WORKSPACE_FOLDER,
-} from "../../clients/clients.js";
-import { JsonFile } from "../../clients/json-file.js";
-import { EXECUTABLE, ownLaunch } from "../../clients/launch.js";
+import { CLIENT_NAMES, CLIENTS, type ClientName } from "../../clients/clients.js";
+import { examineFiles, type Verdict } from "../../clients/examine.js";
+import { EXECUTABLE, type Launch } from "../../clients/launch.js";
+import { serversPath } from "../../clients/registration.js";
 import { active } from "../../layouts/inventory.js";
 import type { Handshake } from "../../mcp/handshake.js";
 import { specOf } from "../../model/spec.js";
 import { DOCUMENT_SUMMARY } from "../../model/summary.js";
-import { expandHome } from "../../project/roots.js";
-import { tryRealPath } from "../../workspace/paths.js";
-import { tryStat } from "../../workspace/stamp.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { describeGuides, examineGuides, type GuideReport } from "./doctor-guides.js";
@@ -48,11 +36,10 @@ interface ProjectReport {
   readonly guides: GuideReport;
 }
 
-interface ClientReport {
+interface ClientReport extends Verdict {
+  readonly name: ClientName;
   readonly client: string;
   readonly file: string;
-  readonly state: "connected" | "not registered" | "not tried" | "failed";
-  readonly detail: string;
 }
 
 async function examineProject(run: Run, skipped: string[]): Promise<ProjectReport> {
@@ -85,65 +72,43 @@ async function examineProject(run: Run, skipped: string[]): Promise<ProjectRepor
   };
 }
 
-/** A registration comes with the repository, so only one that starts this very installation is run unasked. */
-function isOwn({ command, args, env }: Registration, root: string): boolean {
-  const lead = args.slice(0, args.length - serverFlagsIn(args).length);
-  const own = ownLaunch();
-  const isNode = command === "node" || tryRealPath(command) === tryRealPath(process.execPath);
-  const runsUs = isNode && lead.length === 1 && tryRealPath(lead[0] ?? "") === tryRealPath(EXECUTABLE);
-  const isHarmless = Object.keys(env ?? {}).every((name) => name.startsWith("SPECBRIEF_"));
-  // Windows looks for a program in the project before it looks on the PATH.
-  const isShadowed = [command, ...lead].some((word) => which.sync(join(root, word), { nothrow: true }));
-  return isHarmless && !isShadowed && (runsUs || (command === own.command && sameItems(lead, own.args)));
-}
-
-function missingFile({ command, args }: Registration, root: string): string | undefined {
-  const isThere =
-    basename(command) === command ? which.sync(command, { nothrow: true }) : tryStat(resolve(root, command));
-  if (!isThere) return command;
-  const scripts = args.filter((argument) => isAbsolute(argument) && /\.[cm]?js$/.test(argument));
-  const roots = (parseServerFlags(serverFlagsIn(args))?.roots ?? []).filter((path) => !path.includes("$"));
-  return [...scripts, ...roots].find((path) => !tryStat(resolve(root, expandHome(path))));
-}
-
-async function handshake(registration: Registration, cwd: string): Promise<Handshake> {
-  return (await import("../../mcp/handshake.js")).handshake(registration, cwd);
+async function handshake(launch: Launch & { env?: Record<string, string> }, cwd: string): Promise<Handshake> {
+  return (await import("../../mcp/handshake.js")).handshake(launch, cwd);
 }
 
 const describeHandshake = (result: Handshake): string =>
   result.ok ? `${result.server}, ${count(result.tools, "tool")}, in ${result.milliseconds} ms` : result.problem;
 
-async function examineClient(workspace: Workspace, name: keyof typeof CLIENTS, trusts: boolean): Promise<ClientReport> {
-  const client = CLIENTS[name];
-  const report = (state: ClientReport["state"], detail: string): ClientReport => ({
-    client: client.title,
-    file: client.file,
-    state,
-    detail,
-  });
+async function verdictOn(workspace: Workspace, name: ClientName, trusts: boolean): Promise<Verdict> {
   try {
-    const entry = registrationIn(new JsonFile(workspace, client.file), client);
-    if (entry === undefined) return report("not registered", `run \`specbrief setup ${name}\``);
-    if (entry === null) return report("failed", `its entry has no command; run \`specbrief setup ${name}\``);
-    const registration = {
-      ...entry,
-      args: entry.args.map((argument) => argument.replaceAll(WORKSPACE_FOLDER, workspace.root)),
-    };
-    const missing = missingFile(registration, workspace.root);
-    if (missing) return report("failed", `${missing} does not exist; run \`specbrief setup ${name}\` again`);
-    const problem = name === "claude" ? claudeProblem(workspace, entry) : undefined;
-    if (problem) return report("failed", `${problem}; run \`specbrief setup ${name}\` again`);
-    if (!trusts && !isOwn(registration, workspace.root)) {
-      return report(
-        "not tried",
-        `\`${[entry.command, ...entry.args].join(" ")}\` is not plainly this installation, or sets variables; --trust runs it`,
-      );
-    }
-    const result = await handshake(registration, workspace.root);
-    return report(result.ok ? "connected" : "failed", describeHandshake(result));
+    const found = await examineFiles(workspace, name, trusts);
+    if ("state" in found) return found;
+    const result = await handshake({ ...found, args: [...found.args, ...found.flags] }, found.cwd);
+    return { state: result.ok ? "connected" : "failed", detail: describeHandshake(result) };
   } catch (error) {
-    return report("failed", asFailure(error).message);
+    return { state: "failed", detail: asFailure(error).message };
   }
+}
+
+async function examineClients(workspace: Workspace, trusts: boolean): Promise<ClientReport[]> {
+  const reports: ClientReport[] = [];
+  for (const name of CLIENT_NAMES) {
+    const file = serversPath(workspace, CLIENTS[name]);
+    reports.push({ name, client: CLIENTS[name].title, file, ...(await verdictOn(workspace, name, trusts)) });
+  }
+  return reports;
+}
+
+function describeClients(clients: readonly ClientReport[]): string[] {
+  const absent = clients.filter(({ state }) => state === "not registered");
+  return present([
+    clients.length > 0 && "Clients:",
+    ...clients
+      .filter((report) => !absent.includes(report))
+      .map(({ client, file, state, detail }) => `  ${client} (${file}): ${state}: ${detail}`),
+    absent.length > 0 &&
+      `  ${absent.map(({ name }) => name).join(", ")}: not registered: run \`specbrief setup CLIENT\``,
+  ]);
 }
 
 function describeProject({ root, why, git, layouts, documents, guides }: ProjectReport): string[] {
@@ -175,10 +140,7 @@ export function addDoctor(program: Command): void {
     const skipped: string[] = [];
     const project = await examineProject(run, skipped).catch(asFailure);
     const workspace = await clientFolder(run, () => undefined).catch(() => undefined);
-    const clients: ClientReport[] = [];
-    for (const name of workspace ? (Object.keys(CLIENTS) as (keyof typeof CLIENTS)[]) : []) {
-      clients.push(await examineClient(workspace as Workspace, name, command.opts().trust === true));
-    }
+    const clients = workspace ? await examineClients(workspace, command.opts().trust === true) : [];
     const isTried = clients.some(({ state }) => state === "connected");
     const own = isTried ? undefined : await handshake({ command: process.execPath, args: [EXECUTABLE] }, process.cwd());
     const problem = project instanceof Error ? `${project.code}: ${project.message}` : undefined;
@@ -191,8 +153,7 @@ export function addDoctor(program: Command): void {
       ...(project instanceof Error ? [problem] : describeProject(project)),
       `Skipped or doubtful: ${skipped.length === 0 ? "nothing" : skipped.length}`,
       ...skipped.map((message) => `  ${message}`),
-      clients.length > 0 && "Clients:",
-      ...clients.map(({ client, file, state, detail }) => `  ${client} (${file}): ${state}: ${detail}`),
+      ...describeClients(clients),
       own && `This installation: ${own.ok ? "connected" : "failed"}: ${describeHandshake(own)}`,
       `Cache: ${facts.cache}`,
       `Ledgers: ${facts.ledgers}`,

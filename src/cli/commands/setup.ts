@@ -3,8 +3,8 @@ import { dirname, resolve } from "node:path";
 import { Argument, type Command } from "commander";
 import { present } from "../../base/collections.js";
 import { asFailure, SpecbriefError } from "../../base/errors.js";
-import { CLIENTS, planSetup } from "../../clients/clients.js";
-import { ownLaunch } from "../../clients/launch.js";
+import { CLIENT_NAMES, CLIENTS, type Client, type ClientName } from "../../clients/clients.js";
+import { planRemoval, planSetup, type SetupOptions } from "../../clients/setup.js";
 import { findGitFolders } from "../../git/folders.js";
 import { GUIDANCE } from "../../tools/registry.js";
 import { tryRealPath } from "../../workspace/paths.js";
@@ -42,18 +42,27 @@ export async function clientFolder(run: Run, onWarning = warn): Promise<Workspac
 export function addSetup(program: Command): void {
   const command = addCommand(program, "setup", "Register the server with a client", [
     "setup claude",
+    "setup claude --statusline --no-hooks",
     "setup cursor --dry-run",
     "setup vscode --remove",
   ])
-    .addArgument(new Argument("<client>", "the client").choices(Object.keys(CLIENTS)))
+    .addArgument(new Argument("<client>", "the client").choices(CLIENT_NAMES))
     .option("--dry-run", "show the files as they would be, and write nothing")
+    .option("--no-hooks", "for claude: leave the hooks out")
+    .option("--statusline", "for claude: add the status line, where there is none")
     .option("--remove", "take specbrief's entries out again");
   onRun(command, async (run) => {
-    const { dryRun = false, remove = false } = command.opts<{ dryRun?: boolean; remove?: boolean }>();
-    const client = CLIENTS[command.processedArgs[0] as keyof typeof CLIENTS];
+    const options = command.opts<SetupOptions & { dryRun?: boolean; remove?: boolean }>();
+    const { dryRun = false, remove = false } = options;
+    const client: Client = CLIENTS[command.processedArgs[0] as ClientName];
+    if (options.statusline && !client.hasSettings)
+      throw new SpecbriefError(
+        "INVALID_ARGUMENT",
+        `${client.title} cannot show the status line. Leave --statusline out.`,
+      );
     const workspace = await clientFolder(run);
-    const launch = remove ? undefined : ownLaunch();
-    const planned = planSetup(workspace, client, launch);
+    const plan = await (remove ? planRemoval(workspace, client) : planSetup(workspace, client, options));
+    const { files: planned, launch, kept, warnings } = plan;
     if (!dryRun) for (const file of planned) if (file.isChanged) file.save();
 
     const files = planned.map(({ path, isChanged, isEmptied, original, text }) => {
@@ -64,18 +73,22 @@ export function addSetup(program: Command): void {
       ({ path, action, content }) =>
         `${path}: ${dryRun && action !== "unchanged" ? "would be " : ""}${action}${content ? `\n${content.trimEnd()}` : ""}`,
     );
-    const next = `Restart ${client.title}; \`doctor\` tests the registration. Add this to ${client.instructions}:\n\n${INSTRUCTIONS}`;
+    if (kept.length > 0) lines.push(`Kept from the earlier entry: ${kept.join("; ")}`);
+    const next = `Restart ${client.title}${client.approval ? ` and ${client.approval}` : ""}; \`doctor\` tests the registration. Add this to ${client.instructions}:\n\n${INSTRUCTIONS}`;
     const result = {
       client: command.processedArgs[0],
       root: workspace.root,
       dryRun,
       launch,
       files,
+      kept,
+      warnings,
       instructions: remove ? undefined : INSTRUCTIONS,
     };
     run.show(
       result,
       present([[`${client.title} in ${workspace.root}`, ...lines].join("\n"), !remove && !dryRun && next]).join("\n\n"),
     );
+    for (const warning of warnings) warn(warning);
   });
 }

@@ -1,0 +1,158 @@
+import { present } from "../base/collections.js";
+import { SpecbriefError } from "../base/errors.js";
+import { parseServerFlags } from "../base/server-flags.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { companionOf } from "./claude-commands.js";
+import { ClaudeSettings } from "./claude-settings.js";
+import { type Client, SERVER } from "./clients.js";
+import type { ConfigFile } from "./config-file.js";
+import { JsonFile } from "./json-file.js";
+import {
+  BY_REQUIRE,
+  isBundle,
+  isMachinePath,
+  isNode,
+  isNpx,
+  type Launch,
+  launchFor,
+  usesRequire,
+  wordsIn,
+} from "./launch.js";
+import { expanded, isScript, missingProgram, type Registration, registrationIn, serversFile } from "./registration.js";
+import { shellLine } from "./shell.js";
+
+export interface SetupOptions {
+  readonly hooks: boolean;
+  readonly statusline?: boolean;
+}
+
+/** The client's files as they should be, not yet saved. */
+export interface SetupPlan {
+  readonly files: ConfigFile[];
+  readonly launch?: Launch;
+  /** What stays of an earlier entry. */
+  readonly kept: string[];
+  readonly warnings: string[];
+}
+
+const machinePathIn = (launch: Launch): string | undefined => wordsIn(launch).findLast(isMachinePath);
+
+/** Node's own flags, which stand before the script. */
+function nodeFlagsOf(launch: Launch | null | undefined): string[] {
+  if (!launch || !isNode(launch.command)) return [];
+  const script = usesRequire(launch) ? launch.args.length - BY_REQUIRE.length : launch.args.findLastIndex(isScript);
+  return launch.args.slice(0, Math.max(0, script));
+}
+
+/** Whether a working entry is one that `setup` wrote for a certain copy, which the wanted one succeeds. */
+function isSuperseded(earlier: Launch, wanted: () => Launch): boolean {
+  const { command, args } = earlier;
+  if (isNpx(earlier)) return isNpx(wanted()) || (!!machinePathIn(earlier) && !machinePathIn(wanted()));
+  return isNode(command) && args.length === 1 && args.every(isBundle) && [command, ...args].every(isMachinePath);
+}
+
+/** Writes our entry, unless a working one is there. What the user added to an earlier one stays. Gives whether it wrote. */
+function register(servers: ConfigFile, client: Client, root: string): boolean {
+  const earlier = registrationIn(servers, client);
+  if (earlier === null && servers.get([client.key, SERVER, "url"]) !== undefined)
+    throw new SpecbriefError(
+      "UNSUPPORTED",
+      `${servers.path} is left as it is: its ${SERVER} entry names a URL. Remove that first.`,
+    );
+  const wanted = (): Launch => launchFor(root, client.folder);
+  const filled = earlier && expanded(earlier, client, root);
+  // Only the client can fill in a variable that is left, so such a command may well exist.
+  const works = filled && (missingProgram(filled, filled.cwd)?.includes("${") ?? true);
+  if (earlier && works && !isSuperseded(earlier, wanted)) return false;
+  const { command, args } = wanted();
+  const flags = earlier?.flags ?? [];
+  const told = client.folder && !parseServerFlags([...flags])?.roots.length ? ["--root", client.folder] : [];
+  const nodeFlags = isNode(command) ? nodeFlagsOf(earlier) : [];
+  const entry = client.entry({ command, args: [...nodeFlags, ...args, ...told, ...flags] });
+  if (earlier) for (const [key, value] of Object.entries(entry)) servers.set([client.key, SERVER, key], value);
+  else {
+    servers.remove([client.key, SERVER]);
+    servers.set([client.key, SERVER], { ...entry, ...client.fresh });
+  }
+  return true;
+}
+
+/** What makes the client ignore these files. */
+export function ignoredFiles(client: Client, files: readonly ConfigFile[]): string[] {
+  return files
+    .filter((file) => client.isStrict && file instanceof JsonFile && !file.isStrict)
+    .map(
+      ({ path }) =>
+        `${client.title} ignores ${path}, as it is not strict JSON: take out its comments and trailing commas`,
+    );
+}
+
+function keptOf(earlier: Registration, now: Registration, client: Client): Pick<SetupPlan, "kept" | "warnings"> {
+  const flags = [...nodeFlagsOf(now), ...earlier.flags];
+  const variables = Object.keys(now.env);
+  const lost = nodeFlagsOf(earlier).filter((flag) => !now.args.includes(flag));
+  const powerful = [
+    ...nodeFlagsOf(now),
+    ...variables.filter((name) => !name.startsWith("SPECBRIEF_")),
+    ...(parseServerFlags([...now.flags])?.allowed ?? []).map((folder) => `--allow ${folder}`),
+  ];
+  return {
+    kept: present([
+      flags.length > 0 && `the flags ${flags.join(" ")}`,
+      variables.length > 0 && `the variables ${variables.join(", ")}`,
+    ]),
+    warnings: present([
+      powerful.length > 0 &&
+        `The entry keeps ${powerful.join(" ")}, which can change what the server runs or reads. Check that you want that.`,
+      lost.length > 0 &&
+        `The new command cannot take Node's flags ${lost.join(" ")}. NODE_OPTIONS in the entry's variables can.`,
+      client.hasSettings &&
+        now.env.SPECBRIEF_STATE_DIR &&
+        `Hooks do not get the entry's SPECBRIEF_STATE_DIR. Set it for ${client.title} as a whole, or they miss the server's ledger.`,
+    ]),
+  };
+}
+
+function machinePathWarning(file: ConfigFile, path: string, { privately }: Client): string {
+  return `${file.path} names ${path}, a path of this machine, so do not commit it. For a portable entry, make specbrief a dependency of the project or put it on the PATH, and run setup again. Or register it privately, ${privately}.`;
+}
+
+export async function planSetup(workspace: Workspace, client: Client, options: SetupOptions): Promise<SetupPlan> {
+  const { root } = workspace;
+  const servers = await serversFile(workspace, client);
+  const earlier = registrationIn(servers, client);
+  const isWritten = register(servers, client, root);
+  const now = registrationIn(servers, client) as Registration;
+  const { kept, warnings } = earlier ? keptOf(earlier, now, client) : { kept: [], warnings: [] };
+  if (!isWritten) kept.unshift(`the command ${shellLine([now.command, ...now.args])}`);
+
+  const settings = client.hasSettings && new ClaudeSettings(workspace, earlier);
+  const files = present([servers, settings?.file]);
+  const companion = settings && companionOf(now, root);
+  if (settings && companion) {
+    settings.enable();
+    const hooks = settings.setHooks(options.hooks ? companion : undefined);
+    warnings.push(...present([hooks, settings.setStatusLine(companion, options.statusline ?? false)]));
+  }
+
+  const path = [...wordsIn(now), ...now.flags].findLast(isMachinePath);
+  const hookPath = companion && (options.hooks || options.statusline) && machinePathIn(companion.launch);
+  if (path) warnings.push(machinePathWarning(servers, path, client));
+  else if (hookPath && settings) warnings.push(machinePathWarning(settings.file, hookPath, client));
+  const missing = isWritten && missingProgram(expanded(now, client, root), root);
+  const obstacles = [
+    ...ignoredFiles(client, files),
+    now.isDisabled && `its entry in ${servers.path} is disabled`,
+    ...(missing ? ["the project's dependencies are not installed"] : (settings?.problems() ?? [])),
+  ];
+  warnings.push(...present(obstacles).map((obstacle) => `The server will not start yet: ${obstacle}.`));
+  return { files, launch: { command: now.command, args: now.args }, kept, warnings };
+}
+
+export async function planRemoval(workspace: Workspace, client: Client): Promise<SetupPlan> {
+  const servers = await serversFile(workspace, client);
+  const settings = client.hasSettings && new ClaudeSettings(workspace, registrationIn(servers, client));
+  servers.remove([client.key, SERVER]);
+  settings?.remove();
+  return { files: present([servers, settings?.file]), kept: [], warnings: [] };
+}

@@ -1,0 +1,28 @@
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { codeFiles } from "../../src/base/code-cache.js";
+import { VERSION } from "../../src/base/installation.js";
+import { cli } from "../support/processes.js";
+import { project, write } from "../support/project.js";
+
+const expectStarts = () =>
+  expect(cli(project(), "--version")).toMatchObject({ status: 0, stdout: `${VERSION}\n`, stderr: "" });
+
+test("the code cache is made once, and again when it is damaged", () => {
+  expectStarts();
+  const [{ path }] = codeFiles();
+  const made = statSync(path).mtimeMs;
+  expectStarts();
+  expect(statSync(path).mtimeMs).toBe(made);
+  const bytes = readFileSync(path);
+  for (const damaged of [Buffer.from(bytes).fill(255, 2_000, 9_000), bytes.subarray(0, 500), Buffer.alloc(0)]) {
+    writeFileSync(path, damaged);
+    expectStarts();
+    expect(readFileSync(path).equals(damaged)).toBe(false);
+  }
+});
+
+test("a cache that cannot be written costs only time", () => {
+  write(process.env.HOME, { cache: "a file, where a folder should be" });
+  expectStarts();
+});
