@@ -1,7 +1,7 @@
-// Builds dist/: the one executable, the token table that it reads, and the licences of what it bundles.
+// Builds dist/: the executable and its parts, the token table that it reads, and the licences of what it bundles.
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
 import { tsImport } from "tsx/esm/api";
@@ -9,6 +9,13 @@ import { tsImport } from "tsx/esm/api";
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
 const executable = join(dist, "specbrief.cjs");
+
+/** What the executable loads only when it must, each from a file of its own and through V8's code cache. */
+const PARTS = {
+  "src/mcp/server.ts": "dist/server.part.js",
+  "src/cli/program.ts": "dist/commands.part.js",
+  "src/clients/hooks/consultant.ts": "dist/hook-engine.part.js",
+};
 
 async function writeTokenTable() {
   const { addToken, TABLE_FILE, TABLE_SLOTS } = await tsImport("../src/base/token-table.ts", import.meta.url);
@@ -49,26 +56,48 @@ const withoutUnusedParts = {
   },
 };
 
-rmSync(dist, { recursive: true, force: true });
-mkdirSync(dist);
-await writeTokenTable();
-const { metafile } = await build({
+const partsApart = {
+  name: "parts-apart",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path, resolveDir }) => {
+      const isMeant = (source) => join(root, source) === resolve(resolveDir, path.replace(/js$/, "ts"));
+      const source = kind === "dynamic-import" && Object.keys(PARTS).find(isMeant);
+      return source ? { namespace: "part", path: PARTS[source] } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "part" }, ({ path }) => ({
+      contents: `module.exports = require("./src/base/code-cache.ts").loadPart(${JSON.stringify(path)});`,
+      resolveDir: root,
+    }));
+  },
+};
+
+const options = {
   absWorkingDir: root,
-  entryPoints: ["src/index.ts"],
-  outfile: executable,
   bundle: true,
   minify: true,
   platform: "node",
   // As an ES module it would load every built-in module that any command needs before it could answer.
   format: "cjs",
   target: "node20.19",
+  // Code from the cache cannot use import().
+  supported: { "dynamic-import": false },
   // jsonc-parser's main file loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
   define: { SOURCE_HASH: JSON.stringify(sourceHash()), "import.meta.filename": "__filename" },
-  banner: { js: "#!/usr/bin/env node" },
-  plugins: [withoutUnusedParts],
+  plugins: [withoutUnusedParts, partsApart],
   legalComments: "none",
   metafile: true,
-});
+};
+const asFunction = { banner: { js: "(function (module, require, __filename, __dirname) {" }, footer: { js: "})" } };
+
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+await writeTokenTable();
+const bundles = await Promise.all([
+  build({ ...options, entryPoints: ["src/index.ts"], outfile: executable, banner: { js: "#!/usr/bin/env node" } }),
+  ...Object.entries(PARTS).map(([source, outfile]) =>
+    build({ ...options, ...asFunction, entryPoints: [source], outfile }),
+  ),
+]);
 chmodSync(executable, 0o755);
-writeLicences(Object.keys(metafile.inputs));
+writeLicences(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));

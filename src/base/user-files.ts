@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import envPaths from "env-paths";
@@ -25,6 +25,14 @@ export function stateFolder(): string {
 export function writePrivately(path: string, data: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(path, data, { mode: 0o600, fsync: typeof data === "string" });
+}
+
+/** In one write, so that the lines of several processes do not mix. */
+export function appendPrivately(path: string, text: string): { isNew: boolean } {
+  const isNew = !existsSync(path);
+  if (isNew) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  appendFileSync(path, text, { mode: 0o600 });
+  return { isNew };
 }
 
 export function readPrivately(path: string): Buffer {
@@ -57,6 +65,6 @@ export function storedFiles(folder: string, pattern: RegExp): StoredFile[] {
     .sort((a, b) => b.modifiedMs - a.modifiedMs);
 }
 
-export function removeFiles(files: readonly StoredFile[]): void {
+export function removeFiles(files: readonly { readonly path: string }[]): void {
   for (const { path } of files) rmSync(path, { force: true });
 }

@@ -12,13 +12,15 @@ export interface CommonOptions {
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+export function addFolderOptions(command: Command): Command {
+  return command
+    .option("--root <dir>", "the project (default: found from the working directory)", collect)
+    .option("--allow <dir>", "a folder outside the project that links may lead to", collect);
+}
+
 /** Adds a command with the options that all take, and examples in its help. */
 export function addCommand(program: Command, name: string, description: string, examples: readonly string[]): Command {
-  return program
-    .command(name)
-    .description(description)
-    .option("--root <dir>", "the project (default: found from the working directory)", collect)
-    .option("--allow <dir>", "a folder outside the project that links may lead to", collect)
+  return addFolderOptions(program.command(name).description(description))
     .option("--json", "print the result as JSON")
     .addHelpText("after", `\nExamples:\n${examples.map((example) => `  specbrief ${example}`).join("\n")}`);
 }
@@ -28,7 +30,7 @@ export class Run {
   readonly progress = progressLine();
   readonly json: boolean;
   readonly roots: string[];
-  private readonly allowed: string[];
+  readonly allowed: string[];
   private readonly warned = new Set<string>();
   private started?: Runtime;
 

@@ -7,6 +7,7 @@ import { collect } from "./command.js";
 import { addCache } from "./commands/cache.js";
 import { addDigest } from "./commands/digest.js";
 import { addDoctor } from "./commands/doctor.js";
+import { addHooks } from "./commands/hooks.js";
 import { addReport } from "./commands/report.js";
 import { addSessions } from "./commands/sessions.js";
 import { addSetup } from "./commands/setup.js";
@@ -42,7 +43,8 @@ export function buildProgram(): Command {
     .showHelpAfterError("Add --help for usage and examples.")
     .configureOutput({ outputError: (text, write) => write(stripControl(text)) })
     .exitOverride();
-  for (const add of [addToolCommands, addDigest, addReport, addSessions, addSetup, addDoctor, addCache]) add(program);
+  for (const add of [addToolCommands, addDigest, addReport, addSessions, addSetup, addDoctor, addHooks, addCache])
+    add(program);
   return program;
 }
 

@@ -30,7 +30,7 @@ export const clearContextExcept = defineTool({
     caches: z.boolean(),
   }),
   async run({ keep_files: keep = [], caches = false }, { engine, tracker }) {
-    tracker.noticeClear();
+    tracker.hearHooks();
     const { ledger } = tracker;
     const before = ledger.periodTokens;
     ledger.startPeriod((use) => keep.some((given) => names(given, use)));

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { present } from "../base/collections.js";
 import { compact, count, listSome } from "../base/text.js";
+import { describeReal } from "../tracking/counting.js";
 import { TRACKING_OFF, usageOf } from "../tracking/usage.js";
 import { projectIfUnused, usageSchema } from "./shared/usage.js";
 import { defineTool, READS_LEDGER } from "./wrapper/tool.js";
@@ -9,7 +10,7 @@ const duration = (seconds: number): string => (seconds < 120 ? `${seconds} s` : 
 
 export const getContextStatus = defineTool({
   name: "get_context_status",
-  description: "Tokens this server has sent, from which documents, and which have changed since.",
+  description: "Tokens you were sent or read, from which files, and which have changed since.",
   effects: READS_LEDGER,
   input: z.object({}),
   result: usageSchema.extend({
@@ -30,7 +31,7 @@ export const getContextStatus = defineTool({
     const { engine, tracker } = call;
     const { ledger } = tracker;
     const project = (await projectIfUnused(call))?.workspace.root ?? ledger.project;
-    const usage = usageOf(tracker, engine);
+    const usage = usageOf(tracker, engine, project);
     const open = project === undefined ? undefined : engine.known(project);
     const problem = tracker.problem(true);
     if (problem) call.warn(problem);
@@ -61,13 +62,18 @@ export const getContextStatus = defineTool({
     largest,
     changed,
     repeated,
+    direct,
+    real,
     cache,
   }) {
     const weighed = (items: typeof largest): string[] => items.map((item) => `- ${item.path} ${compact(item.tokens)}`);
     const usage = present([
-      `Sent ${compact(tokens)} of ${compact(window)} tokens, ${compact(tokensLeft)} left: ${band}. This counts what this server sent, not your whole window.`,
+      real && `Your whole window is at ${describeReal(real)}.`,
+      `Sent ${direct?.documentTokens ? "or read " : ""}${compact(tokens)} of ${compact(window)} tokens, ${compact(tokensLeft)} left: ${band}. This counts what this server sent${direct?.documentTokens ? " and the documents that you read" : ""}, not your whole window.`,
       `${count(files, "file")}, ${count(searches, "search", "searches")}.${files > 0 ? " Largest:" : ""}`,
       ...weighed(largest),
+      direct && `Read directly, ${compact(direct.tokens)} tokens in ${count(direct.files, "file")}:`,
+      ...weighed(direct?.largest ?? []),
       changed.length > 0 && `These changed since they were sent: ${listSome(changed, 10)}`,
       repeated.length > 0 && ["Sent twice (pass rev to avoid that):", ...weighed(repeated.slice(0, 3))].join("\n"),
     ]);

@@ -11,16 +11,20 @@ const USUAL_LIMIT = 20;
 
 export const getContextTimeline = defineTool({
   name: "get_context_timeline",
-  description: "What this server has sent, call by call.",
+  description: "What you were sent or read, call by call.",
   effects: READS_LEDGER,
   input: z.object({ limit: limitUpTo(500) }),
   result: z.object({ entries: z.array(entrySchema), total: z.number(), enabled: z.boolean() }),
   async run({ limit = USUAL_LIMIT }, call) {
-    await projectIfUnused(call);
+    call.tracker.hearHooks((await projectIfUnused(call))?.workspace.root);
     const { ledger, settings } = call.tracker;
     const latest = ledger.entries.slice(-limit);
     const fitting = call.listBudget().takeLines(latest.toReversed().map(timelineLine), 40).length;
-    return { entries: latest.slice(latest.length - fitting), total: ledger.calls, enabled: settings.enabled };
+    return {
+      entries: latest.slice(latest.length - fitting),
+      total: ledger.calls + ledger.heardCalls,
+      enabled: settings.enabled,
+    };
   },
   render({ entries, total, enabled }) {
     if (!enabled) return TRACKING_OFF;

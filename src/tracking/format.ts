@@ -1,7 +1,10 @@
 import * as z from "zod";
-import { largest } from "../base/collections.js";
+import { getOrAdd, largest } from "../base/collections.js";
+import { DIRECT_READ } from "./counting.js";
 
-/** Stored ledgers of every earlier version must keep opening. Change the shape only with a migration. */
+export { BANDS, type Band, bandOf, countedTokens } from "./counting.js";
+
+/** Stored ledgers of every earlier version must keep opening. Without a migration, only optional fields may be added. */
 export const LEDGER_VERSION = 1;
 
 const amount = z.number().nonnegative();
@@ -23,6 +26,9 @@ export const entrySchema = z.object({
   periodTokens: amount,
 });
 
+/** A file's tokens that specbrief quoted, and that the agent read by itself. */
+const totalSchema = z.object({ project: z.string().optional(), path: z.string(), sent: amount, direct: amount });
+
 export const storedLedgerSchema = z.object({
   version: z.literal(LEDGER_VERSION),
   id: z.string(),
@@ -35,24 +41,40 @@ export const storedLedgerSchema = z.object({
   periods: amount,
   /** The latest calls. `calls` and `tokens` also count those before them. */
   entries: z.array(entrySchema),
+  /** Over all calls, heaviest first. */
+  documents: z.array(totalSchema).optional(),
+  /** The journals of the client's sessions. What hooks saw is saved there alone, and joins the ledger as it is opened. */
+  journals: z.array(z.string()).optional(),
 });
 
 export type Entry = z.infer<typeof entrySchema>;
 export type StoredLedger = z.infer<typeof storedLedgerSchema>;
 
-/** Each band, and the share of the window at which it ends. */
-export const BANDS = [
-  { name: "PEAK", below: 0.3 },
-  { name: "GOOD", below: 0.5 },
-  { name: "DEGRADING", below: 0.7 },
-  { name: "POOR", below: Number.POSITIVE_INFINITY },
-] as const;
+export type DocumentTotal = z.infer<typeof totalSchema>;
 
-export type Band = (typeof BANDS)[number]["name"];
-
-export function bandOf(tokens: number, window: number): Band {
-  return BANDS.find(({ below }) => tokens / window < below)?.name ?? "POOR";
+export function ledgerId(start: Date, suffix: string): string {
+  return `${start
+    .toISOString()
+    .replace(/[-:]|\..*/g, "")
+    .replace("T", "-")}-${suffix}`;
 }
+
+export function documentTotals(
+  entries: readonly Pick<Entry, "tool" | "project" | "files">[],
+  earlier: readonly DocumentTotal[] = [],
+): DocumentTotal[] {
+  const totals = new Map(earlier.map((total) => [`${total.project}/${total.path}`, { ...total }]));
+  for (const { tool, project, files } of entries) {
+    for (const { path, tokens } of files) {
+      const total = getOrAdd(totals, `${project}/${path}`, () => ({ project, path, sent: 0, direct: 0 }));
+      total[tool === DIRECT_READ ? "direct" : "sent"] += tokens;
+    }
+  }
+  return [...totals.values()].sort((a, b) => b.sent + b.direct - a.sent - a.direct);
+}
+
+/** A ledger that was saved without totals has those of its latest calls. */
+export const totalsOf = ({ documents, entries }: StoredLedger): DocumentTotal[] => documents ?? documentTotals(entries);
 
 export function isOfProject({ project, entries }: StoredLedger, root: string): boolean {
   return project === root || entries.some((entry) => entry.project === root);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { largest } from "../base/collections.js";
 import { causeOf } from "../base/errors.js";
-import { shortHash } from "../base/text.js";
 import {
   readPrivately,
   removeFiles,
@@ -10,16 +10,13 @@ import {
   writePrivately,
 } from "../base/user-files.js";
 import { LEDGER_VERSION, type StoredLedger, storedLedgerSchema } from "./format.js";
+import { deliver } from "./inbox.js";
+import { journalFiles, mostKept, parseLines, type Sighting } from "./journal.js";
+import { emptyLedger, withSightings } from "./merge.js";
 
-const USUAL_KEPT = 100;
 /** The folder is the user's to choose, so only files named as ledgers are ever read or pruned. */
 const LEDGER_FILE = /^\d{8}-\d{6}-[0-9a-f]{6}\.json$/;
 const ANY_JSON = /\.json$/;
-
-function mostKept(): number {
-  const stated = Number(process.env.SPECBRIEF_MAX_SESSIONS);
-  return Number.isInteger(stated) && stated > 0 ? stated : USUAL_KEPT;
-}
 
 export function saveLedger(ledger: StoredLedger): void {
   writePrivately(join(stateFolder(), `${ledger.id}.json`), JSON.stringify(ledger));
@@ -34,43 +31,62 @@ function readLedger(file: StoredFile): StoredLedger {
   throw new Error(version > LEDGER_VERSION ? `its format ${version} needs a newer specbrief` : "it is not a ledger");
 }
 
+/** A ledger, and the files that it is made of. */
+interface Saved {
+  readonly ledger: StoredLedger;
+  readonly files: StoredFile[];
+  readonly sightings: Sighting[];
+}
+
+/** Each journal joins the newest ledger of a server that heard of it, or else is a ledger by itself. */
+function savedLedgers(warn: (message: string) => void): Saved[] {
+  const saved: Saved[] = [];
+  const attempt = (file: StoredFile, read: () => void): void => {
+    try {
+      read();
+    } catch (error) {
+      warn(`${file.path} is skipped: ${error instanceof SyntaxError ? "it is damaged" : causeOf(error)}.`);
+    }
+  };
+  for (const file of storedFiles(stateFolder(), ANY_JSON))
+    attempt(file, () => saved.push({ ledger: readLedger(file), files: [file], sightings: [] }));
+  for (const file of journalFiles()) {
+    attempt(file, () => {
+      const sightings = parseLines<Sighting>(readPrivately(file.path));
+      const owner = saved.find(({ ledger }) => ledger.journals?.includes(file.name));
+      owner?.files.push(file);
+      for (const sighting of sightings) owner?.sightings.push(sighting);
+      const ledger = owner ? undefined : emptyLedger(file.name, sightings);
+      if (ledger) saved.push({ ledger, files: [file], sightings });
+    });
+  }
+  const changed = ({ files }: Saved): number => largest(files, ({ modifiedMs }) => modifiedMs);
+  return saved.sort((a, b) => changed(b) - changed(a));
+}
+
 /** The saved ledgers, newest first. Each that cannot be read costs a warning. */
 export function loadLedgers(warn: (message: string) => void): StoredLedger[] {
   try {
-    return storedFiles(stateFolder(), ANY_JSON).flatMap((file) => {
-      try {
-        return readLedger(file);
-      } catch (error) {
-        warn(`${file.path} is skipped: ${error instanceof SyntaxError ? "it is damaged" : causeOf(error)}.`);
-        return [];
-      }
-    });
+    return savedLedgers(warn).map(({ ledger, sightings }) =>
+      sightings.length > 0 ? withSightings(ledger, sightings) : ledger,
+    );
   } catch (error) {
     warn(`The ledgers in ${stateFolder()} cannot be listed: ${causeOf(error)}.`);
     return [];
   }
 }
 
-/** Removes these ledgers, or all. Gives how many went. */
+/** Removes these ledgers, or all, even damaged ones. Gives how many went. */
 export function removeLedgers(ids?: readonly string[]): number {
-  const files = storedFiles(stateFolder(), ANY_JSON).filter((file) => {
-    try {
-      const { id } = readLedger(file);
-      return ids?.includes(id) ?? true;
-    } catch {
-      return ids === undefined && LEDGER_FILE.test(file.name);
-    }
-  });
-  removeFiles(files);
-  return files.length;
+  const chosen = savedLedgers(() => undefined).filter(({ ledger }) => ids?.includes(ledger.id) ?? true);
+  removeFiles(chosen.flatMap(({ files }) => files));
+  if (ids) return chosen.length;
+  const damaged = storedFiles(stateFolder(), LEDGER_FILE);
+  removeFiles([...damaged, ...journalFiles()]);
+  return chosen.length + damaged.length;
 }
 
-/** A file that is written anew each time a client's window on this project is cleared or compacted. */
-export function periodMarker(project: string): string {
-  return join(stateFolder(), "periods", shortHash(project));
-}
-
+/** Tells the project's running servers that a client's window was cleared or compacted. */
 export function markNewPeriod(project: string): void {
-  writePrivately(periodMarker(project), new Date().toISOString());
-  removeFiles(storedFiles(join(stateFolder(), "periods"), /^[0-9a-f]{12}$/).slice(USUAL_KEPT));
+  deliver({ time: Date.now(), folder: project, startsPeriod: true });
 }

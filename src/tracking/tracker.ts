@@ -1,10 +1,13 @@
 import { causeOf } from "../base/errors.js";
 import { compact, count } from "../base/text.js";
-import { stateFolder } from "../base/user-files.js";
+import { readPrivately, stateFolder } from "../base/user-files.js";
 import { defaultConfig, type TrackingSettings } from "../config/config.js";
+import { liesIn } from "../workspace/paths.js";
 import { tryStat } from "../workspace/stamp.js";
+import { type Delivery, openInbox, ownInbox } from "./inbox.js";
+import { parseLines, type RealWindow } from "./journal.js";
 import { type Call, Ledger } from "./ledger.js";
-import { periodMarker, saveLedger } from "./store.js";
+import { saveLedger } from "./store.js";
 
 const ALERTS = [
   { name: "MODERATE_CONTEXT_USAGE", advice: "Prefer briefs and sections to whole documents." },
@@ -19,9 +22,14 @@ export const INDICATOR_TOKENS = 22;
 export class Tracker {
   readonly ledger = new Ledger();
   settings: TrackingSettings = defaultConfig().tracking;
-  private marker?: { project: string; path: string; changed: number | undefined };
+  /** The latest that the client's status line reported in this period. */
+  real?: RealWindow;
+  private readonly inbox = ownInbox();
+  private inboxRead = 0;
+  /** The period's total after this server's last reply. A threshold that a hook's entry crosses is told in the next. */
+  private replied = { period: 1, tokens: 0 };
   private timer?: NodeJS.Timeout;
-  private savedCalls = 0;
+  private savedChanges = 0;
   private saveProblem?: string;
   private toldOfProblem = false;
 
@@ -31,21 +39,25 @@ export class Tracker {
     private readonly log: (message: string) => void,
   ) {}
 
-  /** Starts a new period if the client's hook has said, since the last look, that its window was cleared. */
-  noticeClear(project: string | undefined = this.marker?.project): void {
+  /** Takes in what the client's hooks have seen since the last look. That waits until the project is known. */
+  hearHooks(project: string | undefined = this.ledger.project): void {
     if (project === undefined || !this.persists) return;
-    const known = this.marker?.project === project ? this.marker : undefined;
-    const path = known?.path ?? periodMarker(project);
-    const changed = tryStat(path)?.ctimeMs;
-    if (known && changed !== undefined && changed !== known.changed) this.ledger.startPeriod();
-    if (!known || changed !== known.changed) this.marker = { project, path, changed };
+    const { ledger } = this;
+    for (const { folder, isOwn, journal, startsPeriod, real, call, time } of this.deliveries()) {
+      if (!isOwn && !liesIn(project, folder) && (call || !liesIn(folder, project))) continue;
+      if (journal) ledger.journals.add(journal);
+      if (startsPeriod) ledger.startPeriod();
+      if (startsPeriod || real) this.real = real;
+      if (call) ledger.hear(call, time);
+    }
   }
 
   /** The tokens to keep free in a reply of up to `budget`. */
   reserveFor(budget: number): number {
     const { enabled, includeInResponses } = this.settings;
     if (!enabled) return 0;
-    const mayAlert = this.crossed(this.ledger.periodTokens, this.ledger.periodTokens + budget) >= 0;
+    this.hearHooks();
+    const mayAlert = this.crossed(this.atLastReply, this.ledger.periodTokens + budget) >= 0;
     return (mayAlert ? ALERT_TOKENS : 0) + (includeInResponses ? INDICATOR_TOKENS : 0);
   }
 
@@ -53,14 +65,15 @@ export class Tracker {
   record(call: Call): string[] {
     const { ledger, settings } = this;
     if (!settings.enabled) return [];
-    this.noticeClear(call.project);
-    const before = ledger.periodTokens;
+    this.hearHooks(call.project);
+    const before = this.atLastReply;
     ledger.record(call);
+    this.replied = { period: ledger.period, tokens: ledger.periodTokens };
     if (this.persists) this.timer ??= setTimeout(() => this.save(), settings.autoSaveSeconds * 1000).unref();
 
     const lines: string[] = [];
     const alert = ALERTS[this.crossed(before, ledger.periodTokens)];
-    if (alert) lines.push(`${alert.name}: specbrief has sent ${this.usage()}. ${alert.advice}`);
+    if (alert) lines.push(`${alert.name}: documents and replies take ${this.usage()}. ${alert.advice}`);
     if (settings.includeInResponses) {
       const files = count(ledger.documents.length, "file");
       const searches = count(ledger.periodSearches, "search", "searches");
@@ -79,14 +92,37 @@ export class Tracker {
   save(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (!this.persists || this.ledger.calls === this.savedCalls) return;
+    if (!this.persists || this.ledger.calls === 0) return;
+    this.hearHooks();
+    const changes = this.ledger.calls + this.ledger.journals.size;
+    if (changes === this.savedChanges) return;
     try {
       saveLedger(this.ledger.toStored(this.settings.window));
-      [this.savedCalls, this.saveProblem] = [this.ledger.calls, undefined];
+      this.savedChanges = changes;
+      this.saveProblem = undefined;
     } catch (error) {
       const problem = `The ledger cannot be saved in ${stateFolder()}: ${causeOf(error)}. SPECBRIEF_STATE_DIR moves it.`;
       if (problem !== this.saveProblem) this.log(problem);
       this.saveProblem = problem;
+    }
+  }
+
+  private get atLastReply(): number {
+    return this.replied.period === this.ledger.period ? this.replied.tokens : 0;
+  }
+
+  private deliveries(): Delivery[] {
+    const size = tryStat(this.inbox)?.size;
+    if (size === this.inboxRead) return [];
+    try {
+      const bytes = readPrivately(this.inbox);
+      const from = bytes.length < this.inboxRead ? 0 : this.inboxRead;
+      this.inboxRead = bytes.lastIndexOf("\n") + 1;
+      return parseLines(bytes.subarray(from, this.inboxRead));
+    } catch {
+      this.inboxRead = 0;
+      openInbox(this.inbox);
+      return [];
     }
   }
 

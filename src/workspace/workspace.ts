@@ -12,6 +12,19 @@ export interface FileText extends DecodedText {
   readonly stamp: Stamp;
 }
 
+let used: Set<string> | undefined;
+
+/** Gives the absolute path of every file and folder that any workspace is asked about during `work`, there or not. */
+export async function pathsUsedBy<T>(work: () => Promise<T>): Promise<{ result: T; paths: string[] }> {
+  const paths = new Set<string>();
+  used = paths;
+  try {
+    return { result: await work(), paths: [...paths] };
+  } finally {
+    used = undefined;
+  }
+}
+
 /** A project's folder on disk. Reads stay inside it, or inside the folders that the user allowed. */
 export class Workspace {
   /** `root` and `allowed` are real, absolute paths. */
@@ -21,7 +34,9 @@ export class Workspace {
   ) {}
 
   absolute(path: string): string {
-    return path.startsWith("..") ? resolve(this.root, path) : this.root + sep + path;
+    const absolute = path.startsWith("..") ? resolve(this.root, path) : this.root + sep + path;
+    used?.add(absolute);
+    return absolute;
   }
 
   stat(path: string): Stats | undefined {

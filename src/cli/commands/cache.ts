@@ -1,7 +1,9 @@
 import { Argument, type Command } from "commander";
+import { codeFiles } from "../../base/code-cache.js";
 import { sum } from "../../base/collections.js";
 import { count } from "../../base/text.js";
 import { cacheFolder, removeFiles } from "../../base/user-files.js";
+import { outlookFiles } from "../../clients/hooks/outlook.js";
 import { cacheFiles } from "../../project/disk-cache.js";
 import { addCommand, onRun } from "../command.js";
 
@@ -18,7 +20,7 @@ export function addCache(program: Command): void {
         bytes: sum(files, ({ bytes }) => bytes),
         cleared,
       };
-      if (cleared) removeFiles(files);
+      if (cleared) removeFiles([...files, ...codeFiles(), ...outlookFiles()]);
       const amount = `${count(files.length, "project catalogue")}, ${(result.bytes / 1024 / 1024).toFixed(1)} MB`;
       run.show(
         result,

@@ -3,8 +3,9 @@ import { SpecbriefError } from "../../base/errors.js";
 import { compact, count, listSome } from "../../base/text.js";
 import { stateFolder } from "../../base/user-files.js";
 import { ambiguous } from "../../project/names.js";
-import { timelineLine } from "../../reply/ledger-lines.js";
-import { bandOf, isOfProject, peakOf, type StoredLedger } from "../../tracking/format.js";
+import { describeStats, listed, timelineLine } from "../../reply/ledger-lines.js";
+import { bandOf, isOfProject, peakOf, type StoredLedger, totalsOf } from "../../tracking/format.js";
+import { ledgerStats } from "../../tracking/stats.js";
 import { loadLedgers, removeLedgers } from "../../tracking/store.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { writeOut } from "../out-file.js";
@@ -52,7 +53,11 @@ function describe(ledger: StoredLedger): string {
   const { id, project, startedAt, calls, tokens, periods, entries } = ledger;
   const kept = entries.length < calls ? ` The last ${entries.length} calls:` : "";
   const head = `Ledger ${id}, project ${project ?? "none"}, from ${startedAt}.\n${count(calls, "call")} and ${compact(tokens)} tokens in ${count(periods, "period")}.${kept}`;
-  return [head, ...entries.map(timelineLine)].join("\n");
+  const totals = totalsOf(ledger).map(
+    ({ path, sent, direct }) =>
+      `${path} ${compact(sent + direct)}${direct > 0 ? `, ${compact(direct)} of them read directly` : ""}`,
+  );
+  return [head, ...entries.map(timelineLine), ...listed("Tokens by file:", totals)].join("\n");
 }
 
 function exportTo(out: string | undefined, data: unknown): void {
@@ -68,10 +73,12 @@ export function addSessions(program: Command): void {
   const command = addCommand(
     program,
     "sessions",
-    "List, show, export or clear the saved ledgers (all, or those of --root)",
-    ["sessions", "sessions show latest", "sessions export --out ledgers.json", "sessions clear"],
+    "List, show, export or clear the saved ledgers (all, or those of --root), or sum up the project's",
+    ["sessions", "sessions show latest", "sessions stats", "sessions export --out ledgers.json", "sessions clear"],
   )
-    .addArgument(new Argument("[action]", "what to do").choices(["list", "show", "export", "clear"]).default("list"))
+    .addArgument(
+      new Argument("[action]", "what to do").choices(["list", "show", "stats", "export", "clear"]).default("list"),
+    )
     .argument("[id]", 'a ledger\'s id, a part of it, or "latest" (export and clear take all without it)')
     .option("--out <file>", "for export: write to this file");
   onRun(command, async (run) => {
@@ -81,7 +88,10 @@ export function addSessions(program: Command): void {
       (ledger) => !root || isOfProject(ledger, root),
     );
     if (action === "list") await list(run, ledgers);
-    else if (action === "show") {
+    else if (action === "stats") {
+      const stats = ledgerStats((await run.open()).project, id === undefined ? ledgers : [findLedger(ledgers, id)]);
+      run.show(stats, describeStats(stats));
+    } else if (action === "show") {
       const ledger = findLedger(ledgers, id);
       run.show(ledger, describe(ledger));
     } else if (action === "export") exportTo(command.opts().out, id === undefined ? ledgers : findLedger(ledgers, id));

@@ -1,5 +1,5 @@
 import { compact } from "../../base/text.js";
-import { BANDS, bandOf, peakOf, type StoredLedger } from "../../tracking/format.js";
+import { BANDS, bandOf, countedTokens, peakOf, type StoredLedger } from "../../tracking/format.js";
 import { type Html, html } from "./html.js";
 
 const PLOT = { left: 38, top: 8, width: 356, height: 150 };
@@ -25,7 +25,7 @@ export function ledgerChart(ledger: StoredLedger): Html {
     return html`<rect x="${PLOT.left}" y="${top}" width="${PLOT.width}" height="${(bottom - top).toFixed(1)}" fill="var(--${name})"/>${bottom - top >= 14 && labels}`;
   });
   const steps = entries.map(
-    ({ time, tokens, periodTokens }) => `H${x(time)}V${y(periodTokens - tokens)}V${y(periodTokens)}`,
+    (entry) => `H${x(entry.time)}V${y(entry.periodTokens - countedTokens(entry))}V${y(entry.periodTokens)}`,
   );
   const dots =
     entries.length > MAX_DOTS

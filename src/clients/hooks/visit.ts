@@ -1,0 +1,73 @@
+import { text as readText } from "node:stream/consumers";
+import { causeOf } from "../../base/errors.js";
+import { Journal } from "../../tracking/journal.js";
+import type { Consultant } from "./consultant.js";
+import { type Place, placeOf, textOf } from "./input.js";
+import { type Outlook, savedSurvey, saveSurvey } from "./outlook.js";
+
+const PATIENCE_MS = { usual: 3_000, sessionStart: 10_000 };
+
+function complain(error: unknown): void {
+  process.stderr.write(`specbrief: ${causeOf(error)}\n`);
+}
+
+/** One run on behalf of the client. It loads the engine only when asked for it. */
+export class Visit {
+  readonly place: Place;
+  readonly journal: Journal | undefined;
+  private consulted?: Promise<Consultant>;
+
+  constructor(
+    readonly input: unknown,
+    args: readonly string[],
+  ) {
+    const session = textOf(input, "session_id");
+    this.place = placeOf(args, textOf(input, "cwd") ?? textOf(input, "workspace", "current_dir") ?? ".");
+    this.journal = session === undefined ? undefined : new Journal(session, textOf(input, "agent_id"));
+  }
+
+  consultant(): Promise<Consultant> {
+    this.consulted ??= import("./consultant.js").then(({ Consultant }) => new Consultant(this.place));
+    return this.consulted;
+  }
+
+  /** Undefined where there is no project. */
+  async outlook(): Promise<Outlook | undefined> {
+    const saved = savedSurvey(this.place);
+    if (saved) return saved.outlook;
+    const survey = await (await this.consultant()).survey();
+    saveSurvey(this.place, survey);
+    return survey.outlook;
+  }
+
+  /** What cannot be recorded is no reason to say less. */
+  record(facts: Omit<Parameters<Journal["add"]>[0], "folder">): void {
+    try {
+      this.journal?.add({ ...facts, folder: facts.call?.project ?? this.place.roots[0] ?? this.place.cwd });
+    } catch (error) {
+      complain(error);
+    }
+  }
+}
+
+/** Prints what `answer` makes of the JSON on standard input. Whatever happens, it ends soon and with status 0. */
+export async function serveVisit(
+  args: readonly string[],
+  answer: (visit: Visit) => Promise<string | undefined>,
+): Promise<void> {
+  const stop = (): never => process.exit(0);
+  process.on("uncaughtException", stop);
+  let deadline = setTimeout(stop, PATIENCE_MS.usual).unref();
+  try {
+    if (process.stdin.isTTY) throw new Error("Claude Code runs this command, with JSON on standard input. See --help.");
+    const visit = new Visit(JSON.parse(await readText(process.stdin)), args);
+    if (textOf(visit.input, "hook_event_name") === "SessionStart") {
+      clearTimeout(deadline);
+      deadline = setTimeout(stop, PATIENCE_MS.sessionStart).unref();
+    }
+    const output = await answer(visit);
+    if (output) process.stdout.write(`${output}\n`);
+  } catch (error) {
+    complain(error);
+  }
+}
