@@ -90,13 +90,16 @@ const options = {
 };
 const asFunction = { banner: { js: "(function (module, require, __filename, __dirname) {" }, footer: { js: "})" } };
 
+// Where only some modules are loaded late, esbuild leaves zod unprepared for the others. Behind a require, all are.
+const entryFor = (source) => ({ contents: `module.exports = require("./${source}");`, resolveDir: root });
+
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 await writeTokenTable();
 const bundles = await Promise.all([
   build({ ...options, entryPoints: ["src/index.ts"], outfile: executable, banner: { js: "#!/usr/bin/env node" } }),
   ...Object.entries(PARTS).map(([source, outfile]) =>
-    build({ ...options, ...asFunction, entryPoints: [source], outfile }),
+    build({ ...options, ...asFunction, stdin: entryFor(source), outfile }),
   ),
 ]);
 chmodSync(executable, 0o755);
