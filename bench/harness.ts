@@ -11,6 +11,8 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 const top = mkdtempSync(join(tmpdir(), "specbrief-bench-"));
 process.on("exit", () => rmSync(top, { recursive: true, force: true }));
 
+export const EXECUTABLE: string = join(PACKAGE_ROOT, BUNDLE);
+
 export const scratch = (): string => mkdtempSync(join(top, "d"));
 
 export const homeIn = (home: string): Record<string, string> => ({
@@ -68,7 +70,7 @@ export interface Server {
 }
 
 export async function startServer(cwd: string, home = scratch()): Promise<Server> {
-  const child = spawn(process.execPath, [join(PACKAGE_ROOT, BUNDLE)], {
+  const child = spawn(process.execPath, [EXECUTABLE], {
     cwd,
     env: { ...process.env, ...homeIn(home) },
     stdio: ["pipe", "pipe", "inherit"],

@@ -8,6 +8,7 @@ import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { TemplateCache } from "../src/project/templates.js";
 import { Tracker } from "../src/tracking/tracker.js";
 import { medians, memoryOf, percentile, printTable, type Server, scratch, startServer, timed } from "./harness.js";
+import { hookFigures } from "./hook.js";
 import { QUERIES, specFolder, specName, USUAL_SPECS, writeRepository } from "./project.js";
 
 const ms = (time: number): string => `${time < 100 ? time.toFixed(1) : Math.round(time)} ms`;
@@ -73,10 +74,12 @@ async function singleFigures(): Promise<string[][]> {
   const listTokens = encode(await server.call("list_tasks", { limit: 15 })).length;
   await server.close();
 
+  const home = scratch();
+  await (await startServer(root, home)).close();
   const start = await medians(11, {
     bare: () => spawnSync(process.execPath, ["-e", "0"]),
     ours: async () => {
-      server = await startServer(root);
+      server = await startServer(root, home);
       await server.request("tools/list");
     },
     close: () => server.close(),
@@ -99,8 +102,9 @@ async function singleFigures(): Promise<string[][]> {
     [
       "Start-up to the first `tools/list`",
       `${ms(start.ours)}, ${(start.ours / start.bare).toFixed(1)} × bare node`,
-      "4.5 ×",
+      "3.2 ×",
     ],
+    ...(await hookFigures(repository(USUAL_SPECS, 1))),
     ["Loading the templates", ms(templates), "under 10 ms"],
     ["A process's first call, which loads the engine and a spec", ms(first), ""],
     ["Loading a spec, cold", ms(loads.cold), "under 50 ms"],

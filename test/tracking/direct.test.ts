@@ -52,6 +52,7 @@ test("after a clear the session has a new id, and reaches the servers of its pro
 test("hooks that run at once lose no entry, with no server, and store no text", async () => {
   const root = project(FILES);
   const offsets = [1, 2, 3, 4, 5, 6, 7, 8];
+  await fire(afterTool(root, "Edit", ROOF));
   await Promise.all(offsets.map((offset) => fire(afterTool(root, "Read", ROOF, { range: { offset, limit: 1 } }))));
   const [ledger, ...others] = exported(root);
   expect([ledger.entries.map(({ files }) => files[0].start).sort(), others]).toEqual([offsets, []]);

@@ -6,6 +6,7 @@ import { clip, shortHash } from "../../base/text.js";
 import { MENTIONS } from "../../code/mentions.js";
 import { statedRoutes } from "../../code/routing.js";
 import { active } from "../../layouts/inventory.js";
+import { decisionsAmong } from "../../project/decisions.js";
 import { applyGuides, guidesAbove } from "../../project/guides.js";
 import { expandHome } from "../../project/roots.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
@@ -19,15 +20,11 @@ import type { Served } from "../../tracking/ledger.js";
 import { joinPath } from "../../workspace/paths.js";
 import { tryStat } from "../../workspace/stamp.js";
 import { pathsUsedBy } from "../../workspace/workspace.js";
+import { type Speech, speechOn } from "./file-speech.js";
 import type { Place } from "./input.js";
 import { type Outlook, type Survey, sourceAt } from "./outlook.js";
 
 const INDEXED_SPECS = 15;
-
-export interface Speech {
-  readonly text: string;
-  readonly served: readonly Served[];
-}
 
 async function outlookOn(project: ProjectSnapshot): Promise<Omit<Outlook, "version">> {
   const { inventory, workspace } = project;
@@ -36,23 +33,24 @@ async function outlookOn(project: ProjectSnapshot): Promise<Omit<Outlook, "versi
     specs.flatMap(({ documents }) => documents),
     MENTIONS,
   );
-  const guides = applyGuides(project, [...inventory.guides, ...guidesAbove(project, [])], []);
+  const all = [...inventory.guides, ...guidesAbove(project, [])];
+  const guides = applyGuides(project, all, []);
+  const decided = decisionsAmong(project, all).flatMap(({ standing, paths }) => (standing === "in force" ? paths : []));
+  const decidedFolders = decided.filter((path) => path.slice(0, -1).includes("/")).map((path) => `**/${path}`);
   const scoped = guides.flatMap(({ base, inclusion: { mode, patterns } }) =>
     mode === "fileMatch" ? patterns.flatMap((pattern) => [pattern, joinPath(base, pattern)]) : [],
   );
   const stated = statedRoutes(project, specs).flatMap(({ spec, excludes, pattern }) =>
     spec && !excludes ? pattern : [],
   );
-  const cited = mentions
-    .flatMap((each) => each?.paths ?? [])
-    .map(({ text }) => text.replace(/^(?:\.{0,2}\/|[@~]\/)+/, ""));
+  const cited = [...mentions.flatMap((each) => each?.paths ?? []).map(({ text }) => text), ...decided];
   const { enabled, window } = inventory.config.tracking;
   return {
     root: workspace.root,
     allowed: workspace.allowed,
     window: enabled ? window : undefined,
-    patterns: unique([...stated, ...scoped]),
-    cited: unique(cited.map((path) => path.toLowerCase())),
+    patterns: unique([...stated, ...scoped, ...decidedFolders]),
+    cited: unique(cited.map((path) => path.replace(/^(?:\.{0,2}\/|[@~]\/)+/, "").toLowerCase())),
   };
 }
 
@@ -100,6 +98,10 @@ export class Consultant {
       ? "specbrief, on where work stands:"
       : "specbrief serves this project's specs (search_specs, get_spec).";
     return { text: `${lead}\n${outcome.text}`, served: this.runtime.tracker.ledger.lastServed };
+  }
+
+  speechOn(path: string, held: readonly Served[]): Promise<Speech | undefined> {
+    return speechOn(this.runtime, path, held);
   }
 
   async currentTask(): Promise<string | undefined> {

@@ -1,12 +1,14 @@
+import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { estimateTokens } from "../../base/tokens.js";
 import { DIRECT_READ, HOOK } from "../../tracking/counting.js";
 import type { Served } from "../../tracking/ledger.js";
+import { isMarkdown } from "../../workspace/paths.js";
 import { Workspace } from "../../workspace/workspace.js";
-import type { Speech } from "./consultant.js";
+import type { Speech } from "./file-speech.js";
 import { amountOf, fieldOf, textOf } from "./input.js";
-import type { Outlook } from "./outlook.js";
-import { serveVisit, type Visit } from "./visit.js";
+import { type Outlook, subjectOf } from "./outlook.js";
+import { PATIENCE_MS, serveVisit, stopAfter, type Visit } from "./visit.js";
 
 /** What Read gives where it is not told. */
 const USUAL_LINES = 2_000;
@@ -43,6 +45,21 @@ function linesRead(input: unknown, workspace: Workspace, path: string): Served |
   return { path, hash, start, end: start + lines.length - 1, tokens: estimateTokens(lines.join("\n")) };
 }
 
+/** A file is looked into once a period, or again when what could be said of it has changed. */
+async function newSpeechOn(visit: Visit, outlook: Outlook, path: string): Promise<Speech | undefined> {
+  const { journal } = visit;
+  const about = subjectOf(outlook, path);
+  if (!journal || about === undefined) return undefined;
+  const { claims, passages } = journal.held();
+  if (claims.some((claim) => claim.about === about)) return undefined;
+  stopAfter(PATIENCE_MS.context);
+  const speech = await (await visit.consultant()).speechOn(path, passages);
+  // Hooks run side by side, so each claims its passages first. One that cannot would repeat itself, and stays silent.
+  const id = randomUUID();
+  journal.add({ folder: outlook.root, claim: { id, about, passages: speech?.served ?? [] } });
+  return journal.held().claims.some((claim) => claim.id === id) ? speech : undefined;
+}
+
 async function afterTool(visit: Visit): Promise<string | undefined> {
   const { input } = visit;
   const tool = textOf(input, "tool_name") ?? "";
@@ -54,7 +71,11 @@ async function afterTool(visit: Visit): Promise<string | undefined> {
   if (!workspace.permits(workspace.absolute(path))) return undefined;
   const read = tool === "Read" ? linesRead(input, workspace, path) : undefined;
   if (read) enter(visit, outlook, DIRECT_READ, [read], read.tokens);
-  return undefined;
+  const speech = isMarkdown(path) || path.startsWith("..") ? undefined : await newSpeechOn(visit, outlook, path);
+  const additionalContext = speech && spoken(visit, outlook, speech);
+  return (
+    additionalContext && JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext } })
+  );
 }
 
 export function runHook(args: readonly string[]): Promise<void> {

@@ -28,7 +28,7 @@ export interface Outlook {
   readonly window: number | undefined;
   /** Of all stated and scoped rules. They may match more files than the rules do, and never fewer. */
   readonly patterns: readonly string[];
-  /** The paths that specs cite, in lower case. */
+  /** The paths that specs and decisions cite, in lower case. */
   readonly cited: readonly string[];
   /** Differs when a document does. */
   readonly version: string;
@@ -105,11 +105,15 @@ function rulesAbove(root: string, path: string): string[] {
   });
 }
 
-export const isCitedBy = (cited: string, path: string): boolean => `/${path.toLowerCase()}`.endsWith(`/${cited}`);
+/** A citation may leave out the first folders, or start above the project. */
+function mayMean(cited: string, path: string): boolean {
+  const lower = path.toLowerCase();
+  return `/${lower}`.endsWith(`/${cited}`) || cited.endsWith(`/${lower}`);
+}
 
 /** Undefined where nothing can be said of a file. Else a key that stays the same while what could be said does. */
 export function subjectOf({ root, patterns, cited, version }: Outlook, path: string): string | undefined {
   const rules = rulesAbove(root, path);
-  const isNamed = cited.some((each) => isCitedBy(each, path)) || patterns.some((each) => globMatcher(each)(path));
+  const isNamed = cited.some((each) => mayMean(each, path)) || patterns.some((each) => globMatcher(each)(path));
   return isNamed || rules.length > 0 ? shortHash(root, path, version, ...rules) : undefined;
 }

@@ -5,7 +5,11 @@ import type { Consultant } from "./consultant.js";
 import { type Place, placeOf, textOf } from "./input.js";
 import { type Outlook, savedSurvey, saveSurvey } from "./outlook.js";
 
-const PATIENCE_MS = { usual: 3_000, sessionStart: 10_000 };
+/** How long the agent may be kept waiting: for input, for the project to be read, and for a file's context. */
+export const PATIENCE_MS = { input: 3_000, project: 9_000, context: 5_000 };
+
+const stop = (): never => process.exit(0);
+export const stopAfter = (milliseconds: number): NodeJS.Timeout => setTimeout(stop, milliseconds).unref();
 
 function complain(error: unknown): void {
   process.stderr.write(`specbrief: ${causeOf(error)}\n`);
@@ -55,16 +59,13 @@ export async function serveVisit(
   args: readonly string[],
   answer: (visit: Visit) => Promise<string | undefined>,
 ): Promise<void> {
-  const stop = (): never => process.exit(0);
   process.on("uncaughtException", stop);
-  let deadline = setTimeout(stop, PATIENCE_MS.usual).unref();
+  const waiting = stopAfter(PATIENCE_MS.input);
   try {
     if (process.stdin.isTTY) throw new Error("Claude Code runs this command, with JSON on standard input. See --help.");
     const visit = new Visit(JSON.parse(await readText(process.stdin)), args);
-    if (textOf(visit.input, "hook_event_name") === "SessionStart") {
-      clearTimeout(deadline);
-      deadline = setTimeout(stop, PATIENCE_MS.sessionStart).unref();
-    }
+    clearTimeout(waiting);
+    stopAfter(PATIENCE_MS.project);
     const output = await answer(visit);
     if (output) process.stdout.write(`${output}\n`);
   } catch (error) {
