@@ -11,6 +11,7 @@ import type { DecisionRecord, Standing } from "../../model/guide.js";
 import { baseName, withoutExtension } from "../../workspace/paths.js";
 
 const LINE_LENGTH = 1_000;
+const HEAD_LINES = 50;
 const MOST_PATHS = 200;
 
 const PROPOSED = /^(?:proposed|draft|pending|open|wip|rfc)$/;
@@ -59,12 +60,14 @@ function statusLines(document: MarkdownDocument, prose: readonly number[]): stri
   const stated = asText(field(document.frontMatter.fields, "status"));
   if (stated) return [bare(stated)];
   const section = document.sections.find((each) => /^status(?::|$)/.test(nameOf(each)));
-  const lines = prose.map((number) => ({ number, text: bare(document.line(number)) })).filter(({ text }) => text);
   // Further down, a `Status:` line is an option's or a task's.
   const head = document.sections.filter((each) => each !== document.title)[1]?.start ?? Number.POSITIVE_INFINITY;
-  const labelled = lines.find(({ number, text }) => number < head && /^status ?[:|]/i.test(text.replace(/ +/g, " ")));
-  const own = section ? lines.filter(({ number }) => holds(section, number)) : labelled ? [labelled] : [];
-  return own.flatMap(({ text }) => bare(text.replace(/^status\b/i, "")) || []);
+  const lines = prose
+    .filter((number) => (section ? holds(section, number) : number < head))
+    .slice(0, HEAD_LINES)
+    .map((number) => bare(document.line(number)));
+  const own = section ? lines : lines.filter((text) => /^status *[:|]/i.test(text)).slice(0, 1);
+  return own.flatMap((text) => bare(text.replace(/^status\b/i, "")) || []);
 }
 
 function optionsIn(document: MarkdownDocument): LineRange[] {
@@ -125,9 +128,13 @@ export const DECISION_RECORD: Extractor<DecisionRecord> = {
     const options = optionsIn(document);
     const prose = subtractRanges([document.whole], options)
       .flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, index) => start + index))
-      .filter((number) => document.isProse(number));
+      .filter((number) => document.line(number) !== "" && document.isProse(number));
+    const holding = (mark: RegExp): string[] =>
+      prose.map((number) => document.line(number)).filter((line) => mark.test(line));
     const status = statusLines(document, prose);
-    const links = prose.map((number) => bare(document.line(number))).filter((line) => /^Super[sc]ed/.test(line));
+    const links = holding(/Super[sc]ed/)
+      .map(bare)
+      .filter((line) => /^Super[sc]ed/.test(line));
     const linked = (key: string, label: RegExp): string[] => {
       const stated = [...status, ...links].flatMap((line) => line.split(label)[1] ?? []);
       return [...asList(field(fields, key)), ...stated].flatMap((text) => recordsIn(text.slice(0, LINE_LENGTH)));
@@ -145,9 +152,7 @@ export const DECISION_RECORD: Extractor<DecisionRecord> = {
       supersedes: unique(linked("supersedes", SUPERSEDES)),
       outcome: outcomeOf(document, options),
       options,
-      paths: unique(prose.flatMap((number) => pathsIn(document.line(number))))
-        .slice(0, MOST_PATHS)
-        .map(detached),
+      paths: unique(holding(/[./]/).flatMap(pathsIn)).slice(0, MOST_PATHS).map(detached),
     };
   },
 };
