@@ -45,6 +45,8 @@ export interface DecisionRecord {
   readonly outcome: readonly LineRange[];
   /** The options that were weighed, which include those not chosen. */
   readonly options: readonly LineRange[];
-  /** The paths, file names and patterns that it names outside its options. */
+  /** The patterns that its front matter says it applies to. */
+  readonly scope: readonly string[];
+  /** The files that it names outside its options, and the folders and patterns that its outcome names. */
   readonly paths: readonly string[];
 }

@@ -1,6 +1,6 @@
 // Which decisions are in force, and which of those bear on some work.
 
-import { groupBy } from "../base/collections.js";
+import { groupBy, largest } from "../base/collections.js";
 import { globMatcher } from "../base/glob.js";
 import { DECISION_RECORD, keyOfRecord } from "../layouts/guides/decision-record.js";
 import type { DocumentRef } from "../model/documents.js";
@@ -56,15 +56,19 @@ export function decisionsAmong(
   });
 }
 
-/** Whether a record names a file, a folder that holds it, or a pattern for it. A top folder such as `src/` says too little. */
-function names({ paths, base }: Decision, file: string): boolean {
-  return paths.some((written) => {
+const spelledSegments = (path: string): number => path.split("/").filter((each) => each && !each.includes("*")).length;
+
+/** Those of a record's scope that hold one of the files. Without a scope, its names for one, or for a folder that holds it. */
+function namesFor({ scope, paths, base }: Decision, files: readonly string[]): string[] {
+  const forms = files.flatMap((file) => (base ? [file, file.slice(base.length + 1)] : file));
+  if (scope.length > 0) return scope.filter((pattern) => forms.some(globMatcher(pattern)));
+  return paths.filter((written) => {
     const path = written.replace(/\/$/, "");
-    if (!path.includes("/"))
-      return path === file || (path === baseName(file) && !/^(?:index|main|mod|__init__)\./.test(path));
-    if (path.includes("*"))
-      return /^[^*]+\/[^*]+\/|\/[^*/]+\/.*\*/.test(path) && globMatcher(joinPath(base, path))(file);
-    return isWithin(path, file) || `/${file}/`.includes(`/${path}/`);
+    // A top folder such as `src/` says too little, and every folder has an index.
+    if (path.includes("*")) return spelledSegments(path) > 1 && forms.some(globMatcher(path));
+    if (!/\.\w+$/.test(path)) return spelledSegments(path) > 1 && forms.some((file) => isWithin(path, file));
+    const isCommon = /^(?:index|main|mod|__init__)\./.test(path);
+    return forms.some((file) => file === path || (!isCommon && file.endsWith(`/${path}`)));
   });
 }
 
@@ -81,15 +85,18 @@ export function bearingOn(decisions: readonly Decision[], files: readonly string
     const own = files.filter((path) => isWithin(decision.base, path));
     if (decision.standing !== "in force" || (files.length > 0 && own.length === 0)) return [];
     const { path } = decision.ref;
-    const isStated =
-      cited.has(keyOfRecord(path)) || topic.includes(baseName(path)) || own.some((file) => names(decision, file));
+    const isCited = cited.has(keyOfRecord(path)) || topic.includes(baseName(path));
+    const closeness = isCited
+      ? Number.MAX_VALUE
+      : largest(namesFor(decision, own), (name) => 1 + spelledSegments(name));
+    const isStated = closeness > 0;
     const subject = termsOf(
       [topic, ...own.map((file) => withoutExtension(file.slice(decision.base.length)))].join("\n"),
     );
     const title = [...termsOf(decision.title)].filter(([term, worth]) => worth >= 1 && !FILLER.has(term));
     const shared = title.filter(([term]) => subject.has(term)).length;
     const share = shared / (title.length || 1);
-    return isStated || share >= 0.5 || (shared >= 2 && share >= 0.3) ? { decision, isStated, share } : [];
+    return isStated || share >= 0.5 || (shared >= 2 && share >= 0.3) ? { decision, isStated, closeness, share } : [];
   });
-  return scored.sort((a, b) => Number(b.isStated) - Number(a.isStated) || b.share - a.share);
+  return scored.sort((a, b) => b.closeness - a.closeness || b.share - a.share);
 }

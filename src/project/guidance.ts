@@ -22,9 +22,14 @@ export interface Rule extends AppliedGuide {
   readonly copies: string[];
 }
 
+export interface GuideExcerpt extends Excerpt {
+  /** It makes its point first, so no later part of it is quoted without its start. */
+  readonly needsStart?: boolean;
+}
+
 export interface Decided extends Bearing {
   /** The outcome, without the options that were weighed. */
-  readonly excerpt: Excerpt;
+  readonly excerpt: GuideExcerpt;
 }
 
 export interface Guidance {
@@ -105,24 +110,32 @@ export function guidanceFor(project: ProjectSnapshot, files: readonly string[], 
     rules: distinct.filter(({ inclusion }) => inclusion.mode === "fileMatch"),
     decisions: bearingOn(decisions, paths, topic).flatMap(({ decision, isStated }) => {
       const document = decision.outcome.length > 0 && project.read(decision.ref);
-      return document ? { decision, isStated, excerpt: { document, ranges: decision.outcome } } : [];
+      return document ? { decision, isStated, excerpt: { document, ranges: decision.outcome, needsStart: true } } : [];
     }),
     alwaysOn: distinct.filter(({ inclusion }) => inclusion.mode === "always"),
   };
 }
 
+/** Up to the end of its first paragraph. */
+function openingOf({ document, ranges: [first] }: Excerpt): LineRange[] {
+  const paragraph = first && document.blocksIn(first).find(({ kind }) => kind !== "heading");
+  return paragraph ? [{ start: first.start, end: paragraph.end }] : [];
+}
+
 /** A guide's excerpt cut to so many tokens: the parts that fit the topic best, then the earliest. It may be empty. */
-export function bestPart(excerpt: Excerpt, topic: string, tokens: number): Excerpt {
+export function bestPart(excerpt: GuideExcerpt, topic: string, tokens: number): Excerpt {
   const { document, ranges } = excerpt;
   if (sum(ranges, (range) => document.tokens(range)) <= tokens) return excerpt;
   const units = document.derive(unitsOf).filter((unit) => ranges.some((range) => overlap(range, unit) > 0));
   const outside = subtractRanges([document.whole], ranges);
-  const chosen: LineRange[] = [];
-  let left = tokens;
+  const chosen: LineRange[] = excerpt.needsStart ? openingOf(excerpt) : [];
+  let left = tokens - sum(chosen, (start) => document.tokens(start));
+  if (left < 0) return { document, ranges: [] };
   for (const { item } of rankBy(units, ({ terms }) => terms, termsOf(topic))) {
-    if (document.tokens(item) > left) continue;
+    const cost = sum(subtractRanges([item], chosen), (range) => document.tokens(range));
+    if (cost > left) continue;
     chosen.push(item);
-    left -= document.tokens(item);
+    left -= cost;
   }
   return { document, ranges: mergeRanges(subtractRanges(chosen, outside), (gap) => document.isBlank(gap)) };
 }

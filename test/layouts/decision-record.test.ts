@@ -57,7 +57,8 @@ test.each([
 });
 
 test("a path among the options is not one that the record governs", () => {
-  const text = "# Kilns\n\n## Options\n\n`src/peat.ts`\n\n## Decision\n\nSee `src/gas/burner.ts:12` and src/flue/.\n";
+  const text =
+    "# Kilns\n\nLike `src/clay/`.\n\n## Options\n\n`src/peat.ts`\n\n## Decision\n\nSee `src/gas/burner.ts:12` and src/flue/.\n";
   expect(read(text).paths).toEqual(["src/gas/burner.ts", "src/flue/"]);
 });
 

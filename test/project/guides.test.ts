@@ -152,6 +152,31 @@ describe("decisions", () => {
     expect(reply).not.toMatch(/stoneware|kettle/);
   });
 
+  test("a scope in the front matter decides, and a folder that is only an example does not", async () => {
+    const affecting = (pattern) => `---\naffects:\n  - type: path\n    pattern: "${pattern}"\n---\n`;
+    const tools = open({
+      ...TASKS,
+      "docs/adr/0001-a.md": affecting("src/**") + record("Safety", "Accepted", "Two valves."),
+      "docs/adr/0002-b.md": affecting("shop/**") + record("Prices", "Accepted", "Unlike `src/gas/`, round up."),
+      "docs/adr/0003-c.md": `${record("Notes", "Accepted", "Write in ink.")}\n## Consequences\n\nTry \`src/gas/\`.\n`,
+    });
+    const reply = await brief(tools);
+    expect(reply).toContain("Two valves");
+    expect(reply).not.toMatch(/round up|ink/);
+  });
+
+  test("a long outcome is never quoted without its start", async () => {
+    const details = Array.from({ length: 40 }, (_, n) => `Light burner ${n} in \`src/gas/burner.ts\` with care.\n`);
+    const outcome = ["We chose propane.\n", "### Details\n", ...details].join("\n");
+    const tools = open({ ...TASKS, "docs/adr/0001-a.md": record("Fuel", "Accepted", outcome) });
+    const context = await tools.text("get_file_context", { files: ["src/gas/burner.ts"], maxTokens: 400 });
+    for (const reply of [await brief(tools), context]) {
+      expect(reply).toContain("We chose propane");
+      expect(reply).toContain("docs/adr/0001-a.md:");
+      expect(reply.match(/with care/g)?.length ?? 0).toBeLessThan(20);
+    }
+  });
+
   test("a hit among the options says so, and brings the outcome", async () => {
     const options = Array.from({ length: 30 }, (_, n) => `Shelf ${n} stays cold through the long night.`).join("\n");
     const text = `# Fuel\n\n## Options\n\nPeat.\n\n## Context\n\n${options}\n\n## Decision\n\nPropane.\n`;

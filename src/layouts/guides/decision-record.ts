@@ -1,10 +1,11 @@
 // Reads a decision record in Nygard's, MADR's, Log4brains' or a free style.
 
 import { unique } from "../../base/collections.js";
-import { holds, type LineRange, mergeRanges, subtractRanges } from "../../base/ranges.js";
+import { splitPatterns } from "../../base/glob.js";
+import { holds, type LineRange, lastStartingBy, mergeRanges, subtractRanges } from "../../base/ranges.js";
 import { clip, detached, withoutPadding } from "../../base/text.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
-import { asList, asText, field } from "../../markdown/fields.js";
+import { asItems, asList, asText, type FieldValue, field } from "../../markdown/fields.js";
 import type { Section } from "../../markdown/outline.js";
 import type { Extractor } from "../../model/documents.js";
 import type { DecisionRecord, Standing } from "../../model/guide.js";
@@ -13,6 +14,8 @@ import { baseName, withoutExtension } from "../../workspace/paths.js";
 const LINE_LENGTH = 1_000;
 const HEAD_LINES = 50;
 const MOST_PATHS = 200;
+
+const SCOPE_KEYS = ["affects", "appliesTo", "paths", "globs"];
 
 const PROPOSED = /^(?:proposed|draft|pending|open|wip|rfc)$/;
 const REPLACED = /^(?:super[sc]eded|replaced)$/;
@@ -101,7 +104,15 @@ function outcomeOf(document: MarkdownDocument, options: readonly LineRange[]): L
     .filter(({ start, end }) => start < end || (start === end && document.blockAt(start)?.kind !== "heading"));
 }
 
+/** A list holds patterns, or entries such as `{ type: path, pattern: src/** }`. Other words name teams or topics. */
+function patternsIn(value: FieldValue | undefined): string[] {
+  return asItems(value)
+    .flatMap((item) => splitPatterns(asText(field(item, "pattern") ?? field(item, "path") ?? item)))
+    .filter((pattern) => /[/*.]/.test(pattern));
+}
+
 function pathsIn(line: string): string[] {
+  if (!/[./]/.test(line)) return [];
   return line
     .split(/[\s`"'()<>|,;]+/)
     .filter((word) => word.length < 300 && !word.includes("://"))
@@ -129,10 +140,10 @@ export const DECISION_RECORD: Extractor<DecisionRecord> = {
     const prose = subtractRanges([document.whole], options)
       .flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, index) => start + index))
       .filter((number) => document.line(number) !== "" && document.isProse(number));
-    const holding = (mark: RegExp): string[] =>
-      prose.map((number) => document.line(number)).filter((line) => mark.test(line));
     const status = statusLines(document, prose);
-    const links = holding(/Super[sc]ed/)
+    const links = prose
+      .map((number) => document.line(number))
+      .filter((line) => line.includes("Super"))
       .map(bare)
       .filter((line) => /^Super[sc]ed/.test(line));
     const linked = (key: string, label: RegExp): string[] => {
@@ -140,6 +151,12 @@ export const DECISION_RECORD: Extractor<DecisionRecord> = {
       return [...asList(field(fields, key)), ...stated].flatMap((text) => recordsIn(text.slice(0, LINE_LENGTH)));
     };
     const [successor] = linked("supersededBy", SUPERSEDED_BY);
+    const outcome = outcomeOf(document, options);
+    // Elsewhere a folder is mostly an example.
+    const governedAt = (number: number): string[] =>
+      pathsIn(document.line(number)).filter(
+        (path) => /^[^*]*\.\w+$/.test(path) || (outcome[lastStartingBy(outcome, number)]?.end ?? 0) >= number,
+      );
     const word = statusWord(status[0]);
     const current = successor !== undefined && standingOf(word) !== "ended" ? "superseded" : word;
     const title =
@@ -150,9 +167,12 @@ export const DECISION_RECORD: Extractor<DecisionRecord> = {
       standing: standingOf(current),
       successor,
       supersedes: unique(linked("supersedes", SUPERSEDES)),
-      outcome: outcomeOf(document, options),
+      outcome,
       options,
-      paths: unique(holding(/[./]/).flatMap(pathsIn)).slice(0, MOST_PATHS).map(detached),
+      scope: SCOPE_KEYS.flatMap((key) => patternsIn(field(fields, key)))
+        .slice(0, MOST_PATHS)
+        .map(detached),
+      paths: unique(prose.flatMap(governedAt)).slice(0, MOST_PATHS).map(detached),
     };
   },
 };
