@@ -26,6 +26,15 @@ const INTRODUCTION =
   /^(?:\d+\. )?(?:<objective>|<domain>|introduction|overview|summary|purpose|goal|why|概要|概述|简介|はじめに)/i;
 const LABELLED = /^(?:[-*] )?(?:\*\*[^*]{1,40}(?:\*\*[:：]|[:：]\*\*)|[\p{L} ]{1,20}[:：])/u;
 
+const GOAL = /^\*\*Goal(?::\*\*|\*\*:) *(?=\S)/i;
+
+/** A paragraph labelled as the goal, right under the title. */
+function goalOf(document: MarkdownDocument): string | undefined {
+  const end = document.sections.find((section) => section !== document.title)?.start ?? document.lines.length;
+  const goal = document.blocksIn({ start: 1, end }).find(({ start }) => GOAL.test(document.line(start)));
+  return goal && plainText(document.text(goal).replace(GOAL, "").split("\n**")[0] ?? "");
+}
+
 export function summaryOf(document: MarkdownDocument): string {
   const { fields } = document.frontMatter;
   const stated = asText(field(fields, "description") ?? field(fields, "summary"));
@@ -38,7 +47,7 @@ export function summaryOf(document: MarkdownDocument): string {
     });
     return found && plainText(document.text(found));
   };
-  const opening = (introduction && paragraph(introduction, false)) || paragraph(document.whole, true);
+  const opening = (introduction && paragraph(introduction, false)) || goalOf(document) || paragraph(document.whole, true);
   return firstSentence(stated || named || opening || document.title?.title || "");
 }
 
