@@ -47,7 +47,8 @@ export function summaryOf(document: MarkdownDocument): string {
     });
     return found && plainText(document.text(found));
   };
-  const opening = (introduction && paragraph(introduction, false)) || goalOf(document) || paragraph(document.whole, true);
+  const opening =
+    (introduction && paragraph(introduction, false)) || goalOf(document) || paragraph(document.whole, true);
   return firstSentence(stated || named || opening || document.title?.title || "");
 }
 

@@ -75,6 +75,13 @@ test("a plan that yields no task is said, in this layout's form", async () => {
   expect(await text("check_specs", { check: "lint" })).toContain("- [ ] Task: Title");
 });
 
+test("a plan whose line ends were written out is said, and so is a copy in the archive", async () => {
+  const mangled = project({ [PLAN]: String.raw`# Plan\n\n- [ ] Task: Print` });
+  expect(await mangled.text("get_task", { task_id: "next" })).toMatch(/plan.md:1: .* could not be read/);
+  const twice = project({ [PLAN]: "- [ ] Task: Print", [PLAN.replace("tracks", "archive")]: "- [x] Task: Print" });
+  expect(await twice.text("get_task", { task_id: "next" })).toContain("also in conductor/archive/fares_20310220");
+});
+
 test("a new track is named as Conductor names it", async () => {
   const { text } = project({ "tracks.md": "# Tracks" });
   expect(await text("get_phase_context", { phase: "requirements", specName: "Night fares" })).toContain(

@@ -32,12 +32,14 @@ describe("finding", () => {
   });
 
   test("plans share a design, by subject or by naming it", async () => {
-    const { call } = open({
+    const { root, call } = open({
       "docs/superpowers/specs/2031-02-27-glazes-design.md":
         "# Glazes\n\n## Mixer\n\n`Mixer` in `src/mixer.ts` sieves twice.\n",
       [NEW]: creating(1, "src/mixer.ts"),
       "docs/superpowers/plans/2031-03-02-more.md": `**Spec:** [it](../specs/2031-02-27-glazes-design.md)\n\n${creating(1, "src/mixer.ts")}`,
     });
+    write(root, { [OLD]: `Leave \`specs/2031-02-27-glazes-design.md\` alone.\n\n${creating(1, "src/mixer.ts")}` });
+    expect((await next(call, "shelves#1")).text).not.toContain("sieves twice");
     for (const name of ["glazes", "more"]) expect((await next(call, `${name}#1`)).text).toContain("sieves twice");
     expect((await call("search_specs", { query: "sieves" })).text.match(/sieves twice/g)).toHaveLength(1);
   });
@@ -48,6 +50,13 @@ describe("finding", () => {
     });
     expect(await statuses(call)).toEqual(["pending"]);
     expect(await text("get_task", { task_id: "next" })).toContain('the open box "Sweep up"');
+  });
+
+  test("the global constraints reach the brief of a long task whole", async () => {
+    const many = (count, line) => Array.from({ length: count }, (_, at) => `- ${line} ${at}.`);
+    const rules = lines("## Global Constraints", ...many(30, "Never fire a damp pot of batch"));
+    const { text } = await next(open({ [NEW]: rules + task(1, ...many(200, "Weigh out the oxide for tile")) }).call);
+    expect(text.match(/Never fire/g)).toHaveLength(30);
   });
 
   test("a new design and its plan are dated today", async () => {
@@ -72,6 +81,11 @@ describe("an unticked plan", () => {
     expect((await next(call, "shelves#next")).text).toContain("nothing records progress");
     git(root, ["switch", "-c", "feature/shelves"]);
     expect((await next(call)).id).toBe("2031-01-05-shelves#1");
+  });
+
+  test("is doubted where its ticks start halfway and there is a later one", async () => {
+    const { call } = open({ [OLD]: task(1) + task(2).replace("[ ]", "[x]"), [NEW]: task(1) });
+    expect((await next(call, "shelves#next")).text).toContain("the ticks here start halfway");
   });
 
   test("is judged by the files that it creates, as they appear", async () => {

@@ -110,7 +110,7 @@ function scanHome(home: Folder): LayoutScan {
       ...groups.flatMap((group, at) => asLoose(group?.markdown() ?? [], at > 0)),
     ],
     conventions: {
-      ...(registry && registryConventions(registry, specs)),
+      ...registryConventions(registry, specs),
       // A track's index only links to its other files.
       designWeight: (ref, scope) =>
         baseName(ref.path).toLowerCase() === "index.md" ? 0 : DEFAULT_CONVENTIONS.designWeight(ref, scope),

@@ -39,7 +39,11 @@ export const TRACK_PLAN: TaskFormat = {
   details: (document, task) => detailsOfDraft(document, draftOf(document, task), task),
   accountFor(document) {
     const read = document.derive(trackTasks).map(({ line }) => line);
-    return { read, passedOver: [], sample: "- [ ] Task: Title" };
+    // An agent's shell can leave the line ends of a whole plan as the two characters `\n`.
+    const passedOver = document.plainLines.flatMap((line, at) =>
+      /\\n {0,8}[-*] \[[ ~]\]/.test(line) && document.isProse(at + 1) ? at + 1 : [],
+    );
+    return { read, passedOver, sample: "- [ ] Task: Title" };
   },
   setStatus: (document, task, status) => changeEdits(document, draftOf(document, task), { status }, DIALECT),
   annotate: (document, task, change) => changeEdits(document, draftOf(document, task), change, DIALECT),

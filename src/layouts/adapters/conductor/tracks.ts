@@ -48,13 +48,17 @@ function whyIdle(track: SpecSource | undefined, read: Reader): string | undefine
   return tasks.length > 0 && tasks.every(({ status }) => status === "done") ? "all its tasks are done" : undefined;
 }
 
-export function registryConventions(registry: DocumentRef, tracks: readonly SpecSource[]): Partial<Conventions> {
-  const { path } = registry;
+export function registryConventions(
+  registry: DocumentRef | undefined,
+  tracks: readonly SpecSource[],
+): Partial<Conventions> {
+  const path = registry?.path ?? "";
   const byId = new Map(
     tracks.toSorted((a, b) => Number(b.archived) - Number(a.archived)).map((each) => [idOf(each), each]),
   );
+  const archived = new Map(tracks.filter((each) => each.archived).map((each) => [idOf(each), each]));
   const unfinished = (read: Reader): Listed[] =>
-    (read(registry)?.derive(listedTracks) ?? []).filter(({ isDone }) => !isDone);
+    ((registry && read(registry)?.derive(listedTracks)) ?? []).filter(({ isDone }) => !isDone);
   return {
     currentSpec(specs, read) {
       const open = new Map(specs.map((spec) => [idOf(spec), spec]));
@@ -71,10 +75,14 @@ export function registryConventions(registry: DocumentRef, tracks: readonly Spec
       return doubts.slice(0, 3);
     },
     mayBeDone(list, tasks, { extract }) {
-      const listed = extract(registry, LISTED)?.find(({ id }) => id === idOf(list));
-      if (!listed?.isDone || tasks.length === 0) return undefined;
-      const message = `the track "${listed.title}" is ticked here, but its plan has open tasks.`;
-      return { path, line: listed.line, message, fix: "Tick its tasks, or untick the track.", looksOver: true };
+      const listed = registry && extract(registry, LISTED)?.find(({ id }) => id === idOf(list));
+      if (listed?.isDone && tasks.length > 0) {
+        const message = `the track "${listed.title}" is ticked here, but its plan has open tasks.`;
+        return { path, line: listed.line, message, fix: "Tick its tasks, or untick the track.", looksOver: true };
+      }
+      const copy = list.archived ? undefined : archived.get(idOf(list));
+      const message = `this track is also in ${copy?.path}, so it may be finished.`;
+      return copy && { path: list.path, message, fix: "Remove one of the two.", looksOver: false };
     },
   };
 }

@@ -1,10 +1,11 @@
 // Which files are plans and designs, and which design each plan carries out.
 
-import { groupBy, present } from "../../../base/collections.js";
+import { groupBy, present, unique } from "../../../base/collections.js";
 import type { DocumentRef } from "../../../model/documents.js";
 import { baseName, withoutExtension } from "../../../workspace/paths.js";
 import type { Folder } from "../../../workspace/scan.js";
 import { dateOf, newestFirst, withoutDate } from "../../dates.js";
+import { linesOf } from "../../settings.js";
 import { ARCHIVE } from "../../spec-folders.js";
 
 export const HOME = "docs/superpowers";
@@ -60,6 +61,16 @@ export function sortFiles(base: Folder): { plans: Found[]; designs: Found[]; oth
   };
 }
 
+/** The file names on or right below a line that speaks of a spec or a design. Others are only mentioned. */
+function namedAsDesign(head: string): string[] {
+  const lines = linesOf(head.toLowerCase())
+    .filter((line) => line.trim() !== "")
+    .map((line) => line.split(/[\s`'"()[\]<>|*#,;:]+/).map((word) => word.replaceAll("\\", "/").replace(/\.$/, "")));
+  const isLabelled = (words: readonly string[] = []): boolean =>
+    words.some((word) => /^(?:specs?|specification|designs?)$/.test(word));
+  return lines.flatMap((words, at) => (isLabelled(words) || isLabelled(lines[at - 1]) ? words.map(baseName) : []));
+}
+
 /** Gives the designs of a plan: the one of its subject, else those that it names above its first task. */
 export function designFinder(designs: readonly DocumentRef[]): (plan: Found) => DocumentRef[] {
   const bySubject = groupBy(designs, ({ path }) => subjectOf(stemOf(path)));
@@ -69,7 +80,6 @@ export function designFinder(designs: readonly DocumentRef[]): (plan: Found) => 
     const design = alike.find((ref) => dateOf(ref.path) <= dateOf(path)) ?? alike.at(-1);
     if (design || designs.length === 0) return present([design]);
     const head = folder.read(baseName(path))?.text.slice(0, HEAD_CHARACTERS).split(TASK_HEADING)[0] ?? "";
-    const names = new Set(head.toLowerCase().split(/[\s`'"()[\]<>|*#,;:/\\]+/));
-    return [...names].flatMap((name) => byName.get(name.replace(/\.$/, "")) ?? []);
+    return unique(namedAsDesign(head).flatMap((name) => byName.get(name) ?? []));
   };
 }

@@ -91,6 +91,12 @@ export function headedBy(document: MarkdownDocument, name: RegExp): LineRange[] 
   return [...paragraphs, ...sections].map(({ start, end }) => ({ start, end })).sort((a, b) => a.start - b.start);
 }
 
+const headOf = (document: MarkdownDocument): Record<"goal" | "architecture" | "constraints", LineRange[]> => ({
+  goal: headedBy(document, /^goal$/i),
+  architecture: headedBy(document, /^architecture$/i),
+  constraints: headedBy(document, /^global constraints$/i),
+});
+
 export const STEPPED_PLAN: TaskFormat = {
   id: "stepped plan",
   parse,
@@ -99,11 +105,12 @@ export const STEPPED_PLAN: TaskFormat = {
     const produced = (document.derive(suppliers).get(draft) ?? []).flatMap((supplier) =>
       labelledLines(document, supplier, /^produces$/i),
     );
-    const design = [...headedBy(document, /^architecture$/i), ...produced].map(({ start, end }) => ({ start, end }));
+    // The global constraints are part of every task's requirements.
+    const { goal, architecture, constraints: criteria } = document.derive(headOf);
+    const design = [...architecture, ...produced].map(({ start, end }) => ({ start, end }));
     const details = detailsOfDraft(document, draft, task);
-    const stated = [...headedBy(document, /^global constraints$/i), ...headedBy(document, /^goal$/i)];
-    const binding = [...stated, ...subtractRanges(details.binding ?? [], [...stated, ...design])];
-    return { ...details, binding, design };
+    const binding = [...goal, ...subtractRanges(details.binding ?? [], [...criteria, ...goal, ...design])];
+    return { ...details, criteria, binding, design };
   },
   accountFor(document) {
     const drafts = document.derive(plannedTasks);

@@ -69,11 +69,15 @@ export function progressOfPlan(
     return { path: ref.path, line, message, fix, looksOver };
   };
   if (closedAt) return unsure(true, "the plan says that it is finished or replaced, but not all is ticked.", closedAt);
-  if (tasks.some(({ status, entry }) => status !== "pending" || entry.hold === "blocked" || entry.hold === "skipped"))
-    return undefined;
-
   const date = dateOf(list.name);
   const isOld = date !== "" && date < newest;
+  const isMarked = ({ status, entry }: Task): boolean =>
+    status !== "pending" || entry.hold === "blocked" || entry.hold === "skipped";
+  const firstMarked = tasks.findIndex(isMarked);
+  if (isOld && firstMarked > 0)
+    return unsure(false, "there is a later plan, and the ticks here start halfway. Unticked tasks may be done.");
+  if (firstMarked >= 0) return undefined;
+
   const nothing = "nothing records progress in this plan";
   const files = unique(created.flat());
   const isMade = (path: string): boolean => exists(joinPath(list.layout.base, path));
