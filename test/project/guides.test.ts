@@ -109,6 +109,17 @@ describe("rule files", () => {
     stat.mockRestore();
   });
 
+  test("a search that the specs answer looks further down only in a project that shows a guide", async () => {
+    const files = { ...TASKS, "src/gas/AGENTS.md": "Light the burner with care.\n" };
+    const paths = async (more, all) => {
+      const { hits } = await open(repository({ ...files, ...more })).call("search_specs", { query: "burner", all });
+      return hits.map(({ path }) => path);
+    };
+    expect(await paths({})).not.toContain("src/gas/AGENTS.md");
+    expect(await paths({}, true)).toContain("src/gas/AGENTS.md");
+    expect(await paths({ "AGENTS.md": "Wear gloves.\n" })).toContain("src/gas/AGENTS.md");
+  });
+
   test("guides draw no lint", async () => {
     const sloppy = "# Old\n\n- [ ] TODO see `src/gone.ts`\n\n```\nleft open\n";
     const findings = async (files) => (await open(repository(files)).call("check_specs")).findings;

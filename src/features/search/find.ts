@@ -1,8 +1,10 @@
 import { SpecbriefError } from "../../base/errors.js";
 import { inFigures, LIMITS } from "../../base/limits.js";
 import type { DocumentRef } from "../../model/documents.js";
+import type { Guide } from "../../model/guide.js";
 import { scopeOf } from "../../model/spec.js";
 import { type Decision, decisionsAmong } from "../../project/decisions.js";
+import { guidesAbove } from "../../project/guides.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { type Found, type Indexed, search } from "../../search/search.js";
 import { worthOf } from "../../search/tokenizer.js";
@@ -32,13 +34,6 @@ export function checkQuery(query: string): void {
     throw new SpecbriefError("INVALID_ARGUMENT", "query holds no letter or digit. Give a word to look for.");
 }
 
-async function indexOf(project: ProjectSnapshot, refs: readonly DocumentRef[]): Promise<Indexed[]> {
-  const known = await project.prepare(refs, project.catalogue.index.segments);
-  return refs
-    .map((ref, at) => ({ ref, segment: known[at] }))
-    .filter((each): each is Indexed => each.segment !== undefined);
-}
-
 /** Whether a word of the query is nowhere, or the best hit holds no more than half of them. */
 function isLittle({ hits: [best], missing, words, worth }: Found): boolean {
   if (!best || missing.length > 0) return true;
@@ -47,31 +42,52 @@ function isLittle({ hits: [best], missing, words, worth }: Found): boolean {
   return asked.filter((term) => !held.has(term)).length * 2 >= Math.max(asked.length, 1);
 }
 
-/** A query that is a task's id finds that task. */
-export async function findPassages(project: ProjectSnapshot, { query, spec, all, limit }: Asked): Promise<Searched> {
-  const task = /^[^\s#]+#\S+$/.test(query) ? await findTask(project, query).catch(() => undefined) : undefined;
-  if (task) project.focusOn(scopeOf(task.list));
-  const own = task ? [task.ref] : spec === undefined ? undefined : project.focusOn(project.find(spec)).documents;
-  // git lists the files while the specs are indexed.
-  const [{ guides, rest }, ofLayouts] = await Promise.all([
-    own ? { guides: [], rest: [] } : otherDocuments(project),
-    indexOf(project, own ?? project.inventory.documents),
-  ]);
-  if (all && rest.length > LIMITS.documents) {
+async function searchIn(
+  project: ProjectSnapshot,
+  refs: readonly DocumentRef[],
+  guides: readonly Guide[],
+  { query, limit }: Asked,
+): Promise<Searched> {
+  const { vocabulary, segments } = project.catalogue.index;
+  const known = await project.prepare(refs, segments);
+  const decisions = new Map(decisionsAmong(project, guides).map((decision) => [decision.ref.path, decision]));
+  const index = refs.flatMap((ref, at): Indexed | [] => {
+    const segment = known[at];
+    return segment ? { ref, segment, weight: DECISIONS[decisions.get(ref.path)?.standing ?? "in force"] } : [];
+  });
+  return { ...search(index, vocabulary, query, limit), decisions, notSearched: [] };
+}
+
+/** Listing every folder costs more than a search, so a project that shows no guide is spared it while its specs answer. */
+async function searchProject(project: ProjectSnapshot, asked: Asked): Promise<Searched> {
+  const { documents, guides: own, layouts } = project.inventory;
+  const packages = layouts.map(({ base }) => base);
+  const isPlain = !asked.all && guidesAbove(project, packages).length === 0;
+  const ofSpecs = isPlain ? await searchIn(project, documents, own, asked) : undefined;
+  if (ofSpecs && !isLittle(ofSpecs)) return ofSpecs;
+
+  const { guides, rest } = await otherDocuments(project);
+  if (asked.all && rest.length > LIMITS.documents) {
     const cause = `The project's other markdown is over the limit of ${inFigures(LIMITS.documents)} documents.`;
     throw new SpecbriefError("TOO_LARGE", `${cause} Search without all, or point --root at one package.`);
   }
-  const further = await indexOf(project, [...guides.map(({ ref }) => ref), ...(all ? rest : [])]);
-  if (!own) project.catalogue.noteIndexed();
-  const records = own ? [] : decisionsAmong(project, [...project.inventory.guides, ...guides]);
-  const decisions = new Map(records.map((decision) => [decision.ref.path, decision]));
-  const index = [...ofLayouts, ...further].map((indexed) => {
-    const decision = decisions.get(indexed.ref.path);
-    return decision ? { ...indexed, weight: DECISIONS[decision.standing] } : indexed;
-  });
-  const text = task ? `${task.localId} ${task.entry.title}` : query;
-  const found = search(index, project.catalogue.index.vocabulary, text, task ? 1 : limit);
+  const refs = [...documents, ...guides.map(({ ref }) => ref), ...(asked.all ? rest : [])];
+  const found = ofSpecs && guides.length === 0 ? ofSpecs : await searchIn(project, refs, [...own, ...guides], asked);
   // Hidden folders hold tools' templates and commands, which are no reason to search again.
-  const unread = !all && isLittle(found) ? rest.filter(({ path }) => !path.startsWith(".")) : [];
-  return { ...found, decisions, notSearched: placesOf(unread) };
+  const unread = !asked.all && isLittle(found) ? rest.filter(({ path }) => !path.startsWith(".")) : [];
+  return { ...found, notSearched: placesOf(unread) };
+}
+
+/** A query that is a task's id finds that task. */
+export async function findPassages(project: ProjectSnapshot, asked: Asked): Promise<Searched> {
+  const { query, spec } = asked;
+  const task = /^[^\s#]+#\S+$/.test(query) ? await findTask(project, query).catch(() => undefined) : undefined;
+  if (task) {
+    project.focusOn(scopeOf(task.list));
+    return searchIn(project, [task.ref], [], { query: `${task.localId} ${task.entry.title}`, limit: 1 });
+  }
+  if (spec !== undefined) return searchIn(project, project.focusOn(project.find(spec)).documents, [], asked);
+  const found = await searchProject(project, asked);
+  project.catalogue.noteIndexed();
+  return found;
 }
