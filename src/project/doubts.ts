@@ -1,3 +1,4 @@
+import { callTo } from "../base/calls.js";
 import { listSome } from "../base/text.js";
 import type { DocumentRef, Doubt } from "../model/documents.js";
 import { DOUBTS } from "../model/doubts.js";
@@ -23,7 +24,7 @@ export function warnBriefly(project: ProjectSnapshot, doubts: readonly Doubt[]):
   if (doubts.length < 2) warnOf(project, doubts);
   else
     project.warn(
-      `Not all was understood in ${listSome(doubts.map(placeOfDoubt), 3)}. check_specs check=lint says what.`,
+      `Not all was understood in ${listSome(doubts.map(placeOfDoubt), 3)}. ${callTo("check_specs", { check: "lint" })} says what.`,
     );
 }
 

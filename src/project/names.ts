@@ -1,3 +1,4 @@
+import { callTo } from "../base/calls.js";
 import { present } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { clip, listSome, nearest, withoutPadding } from "../base/text.js";
@@ -55,7 +56,7 @@ export function findScope(inventory: Inventory, name: string): Scope {
   const names = inventory.specs.map((spec) => spec.name);
   const hint =
     names.length > 0
-      ? `Nearest: ${nearest(name, names).join(", ")}. list_specs shows all.`
+      ? `Nearest: ${nearest(name, names).join(", ")}. ${callTo("list_specs")} shows all.`
       : "The project has no specs yet.";
   throw new SpecbriefError("NOT_FOUND", `No spec is called "${clip(name, 100)}". ${hint}`);
 }

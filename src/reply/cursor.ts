@@ -1,3 +1,4 @@
+import { argument } from "../base/calls.js";
 import { SpecbriefError } from "../base/errors.js";
 import { shortHash } from "../base/text.js";
 
@@ -15,7 +16,7 @@ export function readCursor(cursor: string, basisAt: (position: number[]) => stri
   const cause = position
     ? "belongs to other arguments, or the files have changed since"
     : "is not one that a reply gave";
-  throw new SpecbriefError("INVALID_ARGUMENT", `cursor ${cause}. Call again without it.`);
+  throw new SpecbriefError("INVALID_ARGUMENT", `${argument("cursor")} ${cause}. Call again without it.`);
 }
 
 /** Pages a list. A cursor holds as long as the items before it stay the same, so none is skipped or given twice. */

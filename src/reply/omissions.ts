@@ -1,3 +1,4 @@
+import { callTo } from "../base/calls.js";
 import { sum } from "../base/collections.js";
 import { formatRange, type LineRange, lastStartingBy } from "../base/ranges.js";
 import { clip, compact, count } from "../base/text.js";
@@ -6,7 +7,7 @@ import type { Excerpt } from "../model/documents.js";
 import { baseName } from "../workspace/paths.js";
 import type { Budget } from "./budget.js";
 
-export const HOW_TO_GET = "get_spec name=PATH section=HEADING or FROM-TO";
+const howToGet = (): string => `${callTo("get_spec", { name: "PATH", section: "HEADING" })} or FROM-TO`;
 
 /** A range as the sections that start in it, down to a depth. */
 function byHeading(document: MarkdownDocument, range: LineRange, depth: number): string[] {
@@ -39,7 +40,7 @@ export function listOmitted(
   budget: Budget,
   omitted: readonly Excerpt[],
   room: number,
-  lead = `Not shown (${HOW_TO_GET}):`,
+  lead = `Not shown (${howToGet()}):`,
 ): string {
   const excerpts = omitted.filter(({ ranges }) => ranges.length > 0);
   if (excerpts.length === 0) return "";
@@ -71,8 +72,8 @@ function collapsed(budget: Budget, excerpts: readonly Excerpt[], room: number): 
   );
   for (let shown = Math.min(names.length, Math.floor(room / 6)); shown > 0; shown--) {
     const rest = shown < names.length ? ` and ${names.length - shown} more` : "";
-    const text = `Not shown (get_spec): ${names.slice(0, shown).join(", ")}${rest}`;
+    const text = `Not shown (${callTo("get_spec")}): ${names.slice(0, shown).join(", ")}${rest}`;
     if (budget.cost(text) <= room) return text;
   }
-  return `Not shown: ${count(names.length, "document")} (get_spec).`;
+  return `Not shown: ${count(names.length, "document")} (${callTo("get_spec")}).`;
 }

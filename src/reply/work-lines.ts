@@ -1,3 +1,4 @@
+import { callTo } from "../base/calls.js";
 import { present } from "../base/collections.js";
 import { clip, compareText, listSome } from "../base/text.js";
 import type { Scope } from "../model/spec.js";
@@ -53,7 +54,8 @@ export function passedOverLines({ blocked, unticked, over, step }: WorkStatus): 
 }
 
 function describeStep(step: Step, scope: Scope | undefined): string {
-  const call = (phase: string): string => `(get_phase_context phase=${phase} specName=${scope?.name ?? "NAME"})`;
+  const call = (phase: string): string =>
+    `(${callTo("get_phase_context", { phase, specName: scope?.name ?? "NAME" })})`;
   switch (step.kind) {
     case "unblock":
       if (step.task.entry.hold === "blocked") return `unblock ${withReason(step.task)}`;
@@ -61,9 +63,9 @@ function describeStep(step: Step, scope: Scope | undefined): string {
     case "mend":
       return `read ${listSome(step.paths, 3)} yourself, as not all of it was understood`;
     case "confirm":
-      return `take up a spec that is not over after all (get_task task_id=NAME#next), or start a new one ${call("requirements")}`;
+      return `take up a spec that is not over after all (${callTo("get_task", { task_id: "NAME#next" })}), or start a new one ${call("requirements")}`;
     case "no tasks":
-      return "none is planned, as the specs here hold no tasks. list_specs file=PATH names those for a file, and search_specs answers questions";
+      return `none is planned, as the specs here hold no tasks. ${callTo("list_specs", { file: "PATH" })} names those for a file, and ${callTo("search_specs")} answers questions`;
     case "only guides":
       return "none is planned, as the project has only rule files or decision records. get_file_context gives those for a file, and search_specs answers questions";
     case "write":
@@ -74,7 +76,7 @@ function describeStep(step: Step, scope: Scope | undefined): string {
       return `carry out ${step.ref.path} ${call("executor")}`;
     case "nothing": {
       const advice = scope
-        ? `${scope.name} needs no more work; get_task task_id=next looks in all specs`
+        ? `${scope.name} needs no more work; ${callTo("get_task", { task_id: "next" })} looks in all specs`
         : `start a new spec ${call("requirements")}`;
       return step.setAside.length > 0 ? `${advice}. Optional or deferred: ${someIds(step.setAside)}` : advice;
     }

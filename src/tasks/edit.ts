@@ -1,3 +1,4 @@
+import { byReader, callTo } from "../base/calls.js";
 import { groupBy } from "../base/collections.js";
 import { asFailure, SpecbriefError } from "../base/errors.js";
 import { overlap } from "../base/ranges.js";
@@ -18,7 +19,7 @@ function sameTask(task: Task, before: readonly Task[], now: readonly TaskEntry[]
   const is = now.filter((entry) => entry.list === task.entry.list && isLike(entry));
   const entry = was.length === is.length ? is[was.indexOf(task)] : undefined;
   if (entry) return entry;
-  const message = `${task.id} was changed in ${task.ref.path} by something else. Nothing was written; check it with get_task.`;
+  const message = `${task.id} was changed in ${task.ref.path} by something else. Nothing was written; check it with ${byReader({ agent: "get_task", person: callTo("get_task", { task_id: task.id }) })}.`;
   throw new SpecbriefError("CONFLICT", message);
 }
 

@@ -1,3 +1,4 @@
+import { argument, callTo } from "../base/calls.js";
 import { groupBy, unique } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { clip, nearest, withoutPadding } from "../base/text.js";
@@ -64,7 +65,7 @@ function notFound(scopes: readonly Scope[], tasks: readonly Task[], id: string):
       : `${scopes.length === 1 ? scopes[0]?.name : "The project"} has no tasks.`;
   return new SpecbriefError(
     "NOT_FOUND",
-    `No task is called "${clip(id, 100)}". ${hint} Ids are SPEC#ID; list_tasks shows them.`,
+    `No task is called "${clip(id, 100)}". ${hint} Ids are SPEC#ID; ${callTo("list_tasks")} shows them.`,
   );
 }
 
@@ -127,7 +128,10 @@ function between(project: ProjectSnapshot, first: Task, last: Task): Task[] {
 export async function findTasks(project: ProjectSnapshot, id: string): Promise<TaskSet> {
   const { specName, local } = splitTaskId(id);
   if (local.includes("#"))
-    throw new SpecbriefError("INVALID_ARGUMENT", "task_id names tasks of several specs. Make a call for each spec.");
+    throw new SpecbriefError(
+      "INVALID_ARGUMENT",
+      `${argument("task_id")} names tasks of several specs. Make a call for each spec.`,
+    );
   let scopes = specName ? [project.find(specName)] : project.inventory.scopes;
   if (!specName) await prepareTasks(project, scopes);
   const named = new Set<Task>();

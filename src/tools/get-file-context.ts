@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { argument } from "../base/calls.js";
 import { present } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { BASES } from "../features/files/context.js";
@@ -51,7 +52,10 @@ export const getFileContext = defineTool({
   ],
   async run(args, call) {
     if (!args.files?.length && args.since === undefined)
-      throw new SpecbriefError("INVALID_ARGUMENT", "Give files, or since for all that changed since a git ref.");
+      throw new SpecbriefError(
+        "INVALID_ARGUMENT",
+        `Give files, or ${argument("since")} for all that changed since a git ref.`,
+      );
     checkSince(args.since);
     const project = await call.project();
     const paths = (args.files ?? []).map((path) => project.workspace.confinedPath(path));

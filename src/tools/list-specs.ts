@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { argument, callTo } from "../base/calls.js";
 import { present } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import { count } from "../base/text.js";
@@ -88,8 +89,8 @@ export const listSpecs = defineTool({
   render({ specs, total, cursor: next, file, hidden, looseTasks }) {
     const overview = present([
       `${count(total, "spec")}.`,
-      hidden > 0 && `${hidden} more archived (archived=true).`,
-      looseTasks > 0 && `${count(looseTasks, "task")} outside any spec (list_tasks).`,
+      hidden > 0 && `${hidden} more archived (${argument("archived", true)}).`,
+      looseTasks > 0 && `${count(looseTasks, "task")} outside any spec (${callTo("list_tasks")}).`,
     ]).join(" ");
     const head =
       file === undefined
@@ -97,6 +98,6 @@ export const listSpecs = defineTool({
         : total === 0
           ? `No spec governs ${file}.`
           : `Specs that govern ${file}, best first:`;
-    return present([head, ...specs.map(specLine), next && `More: cursor=${next}`]).join("\n");
+    return present([head, ...specs.map(specLine), next && `More: ${argument("cursor", next)}`]).join("\n");
   },
 });

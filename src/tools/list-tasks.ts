@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { argument } from "../base/calls.js";
 import { present } from "../base/collections.js";
 import { renderRows, rowsThatFit } from "../features/read/render-tasks.js";
 import { selectTasks, taskRowsOf } from "../features/read/task-list.js";
@@ -82,7 +83,7 @@ export const listTasks = defineTool({
   },
   render({ tasks, total, totals: counts, position, cursor: next, hasArchived }) {
     const isFiltered = total !== taskCount(counts);
-    const head = `${describeTotals(counts)}${isFiltered ? ` (${total} match)` : ""}${hasArchived ? "; more with archived=true" : ""}.`;
-    return present([head, position, ...renderRows(tasks), next && `More: cursor=${next}`]).join("\n");
+    const head = `${describeTotals(counts)}${isFiltered ? ` (${total} match)` : ""}${hasArchived ? `; more with ${argument("archived", true)}` : ""}.`;
+    return present([head, position, ...renderRows(tasks), next && `More: ${argument("cursor", next)}`]).join("\n");
   },
 });

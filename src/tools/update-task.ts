@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { argument, byReader, callTo } from "../base/calls.js";
 import { SpecbriefError } from "../base/errors.js";
 import { changesFor, checkReach, gatherUpdate, renderUpdate } from "../features/update/update.js";
 import { scopeOf } from "../model/spec.js";
@@ -31,6 +32,7 @@ export const updateTask = defineTool({
       .optional()
       .meta({ help: "the new status" }),
     note: z.string().max(MAX_NOTE).optional().meta({
+      isProse: true,
       description: "What later tasks should know, or why it is blocked or skipped",
       help: "a note to write under the task; with blocked or skipped, the reason",
     }),
@@ -63,7 +65,7 @@ export const updateTask = defineTool({
     if (local.toLowerCase() === "next")
       throw new SpecbriefError(
         "INVALID_ARGUMENT",
-        "task_id must name the task itself, as `next` can move. get_task gives its id.",
+        `${argument("task_id")} must name the task itself, as \`next\` can move. ${byReader({ agent: "get_task", person: callTo("get_task", { task_id: "next" }) })} gives its id.`,
       );
     if (word === undefined && note === undefined)
       throw new SpecbriefError("INVALID_ARGUMENT", "status is required, unless there is a note.");

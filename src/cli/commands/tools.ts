@@ -1,17 +1,17 @@
 import { dirname, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { phrased } from "../../base/calls.js";
 import { TOOLS } from "../../tools/registry.js";
 import { type ArgumentSchema, inputSchema, metaOf } from "../../tools/wrapper/arguments.js";
 import { closingLines, invoke, type Success } from "../../tools/wrapper/invoke.js";
 import { type Tool, type ToolCommand, writesProject } from "../../tools/wrapper/tool.js";
 import { tryStat } from "../../workspace/stamp.js";
 import { addCommand, collect, onRun, type Run } from "../command.js";
+import { asCommands, flagOf, nameOf } from "../phrasing.js";
 import { highlighted, TERMINAL_FORMS } from "../tables.js";
-import { fail, isRich, print, printJson, printStyled, tell, warn } from "../terminal.js";
+import { fail, isRich, print, printJson, printStyled, warn } from "../terminal.js";
 
 type Values = Record<string, unknown>;
-
-const nameOf = (position: string): string => position.replace(/[<>[\].]/g, "");
 
 /** A path typed in a subfolder is relative to it, where it or its folder is there. */
 function fromHere(path: string): string {
@@ -24,7 +24,7 @@ function helpFor(tool: Tool, name: string, ownHelp?: string): string {
 }
 
 function optionFor(tool: Tool, name: string, { type }: ArgumentSchema): Option {
-  const flag = `--${name.replace(/_|(?=[A-Z])/g, "-").toLowerCase()}`;
+  const flag = flagOf(name);
   const option = new Option(
     type === "boolean" ? flag : `${flag} <${type === "integer" ? "n" : "value"}>`,
     helpFor(tool, name),
@@ -41,7 +41,7 @@ async function showOutcome(
   formatted: string | undefined,
 ): Promise<void> {
   // A hook passes on only stdout, and the agent should see the warnings too.
-  if (!forAgent) for (const message of result.warnings ?? []) tell(`Warning: ${message}`);
+  if (!forAgent) for (const message of result.warnings ?? []) warn(message);
   const plain = forAgent ? text : (entry.text?.(result) ?? body);
   if (run.json) printJson(result);
   else if (formatted !== undefined) print(formatted);
@@ -87,19 +87,20 @@ function addToolCommand(program: Command, tool: Tool, entry: ToolCommand): void 
       if (run.roots.length === 0 && value && metaOf(tool, name).isPath)
         args[name] = Array.isArray(value) ? value.map(fromHere) : fromHere(String(value));
     }
-    const outcome = await invoke(run.runtime, tool, entry.adapt?.(args) ?? args, {
-      progress: run.progress.update,
-      patient: true,
-    });
-    run.progress.clear();
     const isForAgent = entry.isForAgent?.(given) ?? false;
+    const roots = run.roots.flatMap((root) => ["--root", root]);
+    const phrasing = run.json || isForAgent ? undefined : asCommands(roots, entry);
+    const outcome = await phrased(phrasing, () =>
+      invoke(run.runtime, tool, entry.adapt?.(args) ?? args, { progress: run.progress.update, patient: true }),
+    );
+    run.progress.clear();
     // A hook may be set up before the first spec, and then has nothing to say.
     if (!outcome.ok)
       return isForAgent && outcome.code === "NO_PROJECT"
         ? undefined
         : fail({ code: outcome.code, text: outcome.inTerminal });
     const formatted = entry.formats?.[given.format]?.(outcome.result, outcome.root ?? "");
-    await showOutcome(run, tool, entry, outcome, isForAgent, formatted);
+    await phrased(phrasing, () => showOutcome(run, tool, entry, outcome, isForAgent, formatted));
     if (outcome.root !== undefined) entry.after?.(outcome.root, given, warn);
     if (entry.fails?.(outcome.result, given)) process.exitCode = 1;
   });

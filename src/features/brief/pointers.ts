@@ -1,3 +1,4 @@
+import { callTo, raiseBudget } from "../../base/calls.js";
 import { inTurns, unique } from "../../base/collections.js";
 import { formatRange, holds, lastStartingBy } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
@@ -67,8 +68,8 @@ export function moreLine(
   const lacking = items.length - places.length + cut.length;
   for (let count = items.length; count > 0; count--) {
     const listed = count < lacking ? listSome(items.slice(0, lacking), count, "; ") : items.slice(0, count).join("; ");
-    const line = budget.offer(`More (get_spec name=${list.name} section=FILE:FROM-TO): ${listed}`);
+    const line = budget.offer(`More (${callTo("get_spec", { name: list.name, section: "FILE:FROM-TO" })}): ${listed}`);
     if (line) return { line, shown: pointers.slice(0, Math.max(0, count - items.length + places.length)) };
   }
-  return { line: lacking > 0 ? budget.charge("More did not fit: raise maxTokens.") : undefined, shown: [] };
+  return { line: lacking > 0 ? budget.charge(`More did not fit: ${raiseBudget()}.`) : undefined, shown: [] };
 }

@@ -1,3 +1,4 @@
+import { callTo } from "../../base/calls.js";
 import { present } from "../../base/collections.js";
 import type { LineRange } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
@@ -72,7 +73,7 @@ function listedLines(
     budget.left * 0.6,
   );
   if (subtasks.length < children.length)
-    omitted.push(`${children.length - subtasks.length} more subtasks (list_tasks)`);
+    omitted.push(`${children.length - subtasks.length} more subtasks (${callTo("list_tasks")})`);
   const { fields } = details;
   const isNewHint =
     files.from && files.from !== task.parent && files.from !== before?.task && files.from !== before?.files.from;

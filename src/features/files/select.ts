@@ -1,3 +1,4 @@
+import { callTo, raiseBudget } from "../../base/calls.js";
 import { groupBy, inTurns, present, sum, unique } from "../../base/collections.js";
 import { formatRange, overlap } from "../../base/ranges.js";
 import { clip, count, listSome } from "../../base/text.js";
@@ -49,7 +50,7 @@ function listLine(budget: Budget, lead: string, items: readonly string[], room: 
 }
 
 function linesWithin(budget: Budget, lines: readonly string[], share: number, noun: string): string[] {
-  const rest = (left: number): string => `… and ${count(left, noun)} (raise maxTokens)`;
+  const rest = (left: number): string => `… and ${count(left, noun)} (${raiseBudget()})`;
   const first = budget.takeLines(lines.slice(0, 1), budget.left / 2);
   const taken = [...first, ...budget.takeLines(lines.slice(1, first.length && undefined), budget.left * (1 - share))];
   return present([...taken, taken.length < lines.length && budget.offer(rest(lines.length - taken.length))]);
@@ -119,10 +120,10 @@ class Draft {
       }),
     );
     for (let most = Math.min(places.length, MAX_POINTERS); most > 0; most--) {
-      const line = this.budget.offer(`More (get_spec): ${listSome(places, most, "; ")}`);
+      const line = this.budget.offer(`More (${callTo("get_spec")}): ${listSome(places, most, "; ")}`);
       if (line) return line;
     }
-    return places.length > 0 ? this.budget.offer(`${count(places.length, "more passage")} (raise maxTokens).`) : "";
+    return places.length > 0 ? this.budget.offer(`${count(places.length, "more passage")} (${raiseBudget()}).`) : "";
   }
 }
 

@@ -1,3 +1,4 @@
+import { argument, raiseBudget } from "../../base/calls.js";
 import { present, sum } from "../../base/collections.js";
 import { clip, listSome } from "../../base/text.js";
 import type { Excerpt } from "../../model/documents.js";
@@ -45,7 +46,9 @@ function textPage(
     fitsWhole ? Number.MAX_SAFE_INTEGER : budget.left - outlineRoom - CURSOR_TOKENS,
   );
   const outline =
-    outlineRoom > 0 ? listOmitted(budget, rest, outlineRoom, "The rest (section=HEADING or FILE:FROM-TO):") : "";
+    outlineRoom > 0
+      ? listOmitted(budget, rest, outlineRoom, `The rest (${argument("section", "HEADING")} or FILE:FROM-TO):`)
+      : "";
   return {
     text: present([renderPassages(passages), outline]).join("\n\n"),
     passages,
@@ -78,10 +81,10 @@ export function renderReading(
   const [at = 0, line = 0, column = 0] = isFirst ? [] : readCursor(cursor, () => basis);
   const wanted = isFirst && citing ? citingLines(citing) : [];
   const tasks = budget.takeLines(wanted, budget.total * 0.7);
-  if (tasks.length < wanted.length) tasks.push(budget.charge("More tasks cite it: raise maxTokens."));
+  if (tasks.length < wanted.length) tasks.push(budget.charge(`More tasks cite it: ${raiseBudget()}.`));
   const from: PageOffset = [at, line, column];
   const page = outline ? outlinePage(budget, excerpts, from, basis) : textPage(budget, excerpts, from, isFirst, basis);
   const empty = excerpts.length > 0 ? `${name} is empty.` : `${name} has no documents.`;
-  const more = page.next && `Read on: cursor=${page.next}`;
+  const more = page.next && `Read on: ${argument("cursor", page.next)}`;
   return { ...page, text: present([page.text || empty, tasks.join("\n"), more]).join("\n\n") };
 }

@@ -1,3 +1,4 @@
+import { argument } from "../../base/calls.js";
 import { present, unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import { formatRange } from "../../base/ranges.js";
@@ -117,7 +118,9 @@ export function selectSection(excerpts: readonly Excerpt[], index: RequirementIn
   const names =
     ids.length > 0 ? ids : documents.flatMap(({ sections }) => sections.map(({ title }) => clip(title, 60)));
   const hint =
-    names.length > 0 ? `Nearest: ${nearest(wanted, names).join("; ")}. outline=true shows all.` : "It has no headings.";
+    names.length > 0
+      ? `Nearest: ${nearest(wanted, names).join("; ")}. ${argument("outline", true)} shows all.`
+      : "It has no headings.";
   throw new SpecbriefError("NOT_FOUND", `No section or requirement is called "${clip(wanted, 100)}". ${hint}`);
 }
 

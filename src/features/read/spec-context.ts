@@ -1,3 +1,4 @@
+import { callTo } from "../../base/calls.js";
 import { compact, listSome } from "../../base/text.js";
 import { CORE_ROLES, type CoreRole, withRole } from "../../model/documents.js";
 import { inheritedBy, type Scope } from "../../model/spec.js";
@@ -68,7 +69,7 @@ export function renderSpecContext({ scope, parts, lacking, others }: SpecContext
   const head = budget.charge(`## Specification Context (Pre-loaded): ${scope.name}`);
   const names = others.map(({ path, tokens }) => `${path.slice(scope.path.length + 1)} (${compact(tokens)})`);
   const otherLine = (most: number): string =>
-    `Other documents in ${scope.path}/ (tokens; get_spec name=PATH): ${listSome(names, most)}`;
+    `Other documents in ${scope.path}/ (tokens; ${callTo("get_spec", { name: "PATH" })}): ${listSome(names, most)}`;
   const listed =
     others.length > 0 ? (budget.offer(otherLine(25), budget.total * 0.85) ?? budget.offer(otherLine(2))) : undefined;
   return bundle(budget, head, parts, (isEmpty) => [

@@ -1,3 +1,4 @@
+import { argument, byReader, callTo, raiseBudget } from "../../base/calls.js";
 import { groupBy, present } from "../../base/collections.js";
 import { subtractRanges } from "../../base/ranges.js";
 import { compact, count, listSome } from "../../base/text.js";
@@ -72,7 +73,7 @@ function describeAlwaysOn(rules: readonly Rule[]): string {
   const named = rules.map(
     ({ ref, excerpt, copies }) => `${ref.path}, ${compact(excerpt.document.tokens())} tokens${alsoAs(copies)}`,
   );
-  const lead = "Always-on rules (get_spec any that your client did not load)";
+  const lead = `Always-on rules (${byReader({ agent: "get_spec any that your client did not load", person: callTo("get_spec", { name: "PATH" }) })})`;
   return `${lead}: ${listSome(named, MOST_NAMED, "; ")}.`;
 }
 
@@ -81,7 +82,7 @@ function describeRecords(decisions: readonly Decision[]): string {
     const inForce = records.filter(({ standing }) => standing === "in force").length;
     return `${folder}/ (${count(records.length, "record")}, ${inForce} in force)`;
   });
-  return `Decisions, not included (search_specs finds them): ${listSome(folders, MOST_NAMED)}.`;
+  return `Decisions, not included (${callTo("search_specs")} finds them): ${listSome(folders, MOST_NAMED)}.`;
 }
 
 export function renderSteering(context: SteeringContext, budget: Budget): Bundle {
@@ -93,7 +94,7 @@ export function renderSteering(context: SteeringContext, budget: Budget): Bundle
     decisions.length > 0 && describeRecords(decisions),
   ]);
   const conditional = context.conditional.map(describeCondition);
-  const lead = "Conditional, not included (pass files, or get_spec name=PATH):";
+  const lead = `Conditional, not included (pass ${argument("files")}, or ${callTo("get_spec", { name: "PATH" })}):`;
   const listed = budget.takeLines(
     [...pointers, ...(conditional.length > 0 ? [lead, ...conditional] : [])],
     parts.length > 0 ? budget.total * 0.7 : 30,
@@ -101,8 +102,8 @@ export function renderSteering(context: SteeringContext, budget: Budget): Bundle
   const unlisted = conditional.filter((line) => !listed.includes(line)).length;
   const isCut = pointers.some((line) => !listed.includes(line));
   const rest = isCut
-    ? budget.charge("More guides were not listed (raise maxTokens).")
-    : unlisted > 0 && budget.charge(`${unlisted} more conditional documents (raise maxTokens).`);
+    ? budget.charge(`More guides were not listed (${raiseBudget()}).`)
+    : unlisted > 0 && budget.charge(`${unlisted} more conditional documents (${raiseBudget()}).`);
   const isEmpty = guides.length + parts.length + pointers.length + conditional.length === 0;
   return bundle(budget, head, parts, () => [isEmpty && "This project has no steering documents.", ...listed, rest]);
 }

@@ -1,4 +1,6 @@
+import { argument, byReader, raiseBudget } from "../../base/calls.js";
 import { present } from "../../base/collections.js";
+import { onOneLine } from "../../base/controls.js";
 import { clip, count, listSome } from "../../base/text.js";
 import { headerOf, type Passage } from "../../reply/passage.js";
 import type { Found } from "../../search/search.js";
@@ -37,7 +39,9 @@ export function renderHit(hit: ShownHit): string {
 }
 
 export function renderNotSearched(places: readonly Place[]): string {
-  return places.length === 0 ? "" : `Not searched: ${describePlaces(places, 3)}. all: true adds this other markdown.`;
+  return places.length === 0
+    ? ""
+    : `Not searched: ${describePlaces(places, 3)}. ${byReader({ agent: "all: true", person: argument("all", true) })} adds this other markdown.`;
 }
 
 export function renderSearch(result: SearchResult): string {
@@ -45,7 +49,7 @@ export function renderSearch(result: SearchResult): string {
   const notSearched = renderNotSearched(result.notSearched ?? []);
   if (hits.length === 0) {
     const hint = suggestions.length > 0 ? ` The project does use: ${suggestions.join(", ")}.` : "";
-    return present([`No passage matches ${clip(query, 80)}.${hint}`, notSearched]).join("\n");
+    return present([`No passage matches ${clip(onOneLine(query), 80)}.${hint}`, notSearched]).join("\n");
   }
   const notes = present([
     corrections.length > 0 &&
@@ -59,7 +63,7 @@ export function renderSearch(result: SearchResult): string {
   return present([
     notes.join(" "),
     ...hits.map(renderHit),
-    omitted > 0 && `${count(omitted, "more hit")} did not fit: raise maxTokens.`,
+    omitted > 0 && `${count(omitted, "more hit")} did not fit: ${raiseBudget()}.`,
     notSearched,
   ]).join("\n\n");
 }

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { argument } from "../../base/calls.js";
+import { escapeControls } from "../../base/controls.js";
 import { SpecbriefError } from "../../base/errors.js";
 import { clip, likelyMeant } from "../../base/text.js";
 import type { Tool } from "./tool.js";
@@ -60,10 +62,17 @@ function coerce(value: unknown, { type, enum: values }: ArgumentSchema): unknown
   return values ? word : value.trim();
 }
 
+/** Names are compared, and echoed, in the form that they have once read from the disk. */
+function asNames(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => (typeof item === "string" ? escapeControls(item) : item));
+  return typeof value === "string" ? escapeControls(value) : value;
+}
+
 function complaint({ path, ...issue }: z.core.$ZodIssue, given: Record<string, unknown>): string {
-  const name = String(path[0]);
-  if (given[name] === undefined) return `${name} is required`;
-  const got = clip(JSON.stringify(given[name]), 60);
+  const value = given[String(path[0])];
+  const name = argument(String(path[0]));
+  if (value === undefined) return `${name} is required`;
+  const got = clip(JSON.stringify(value), 60);
   if (issue.code === "invalid_value") return `${name} must be one of ${issue.values.join(", ")}, not ${got}`;
   if (issue.code === "too_small") return `${name} must be at least ${issue.minimum}, not ${got}`;
   if (issue.code === "too_big") return `${name} must be at most ${issue.maximum}, not ${got}`;
@@ -105,7 +114,7 @@ export function parseArguments(tool: Tool, raw: Record<string, unknown>): Record
     ) {
       throw new SpecbriefError("TOO_LARGE", `${name} is over the limit of 4,096 characters. Shorten it.`);
     }
-    given[name] = coerce(value, schema);
+    given[name] = metaOf(tool, name).isProse ? coerce(value, schema) : asNames(coerce(value, schema));
   }
   const parsed = tool.input.safeParse(given);
   if (parsed.success) return parsed.data;

@@ -1,3 +1,4 @@
+import { raiseBudget } from "../../base/calls.js";
 import { present } from "../../base/collections.js";
 import { asFailure, type ErrorCode, SpecbriefError } from "../../base/errors.js";
 import { inSeconds, LIMITS } from "../../base/limits.js";
@@ -54,7 +55,7 @@ function withinTime<T>(work: Promise<T>, stop: AbortController): Promise<T> {
 
 /** The last guard, for a budget too small even for a reply's fixed lines. */
 function cutTo(body: string, tokens: number): string {
-  const note = "[cut: raise maxTokens]";
+  const note = `[cut: ${raiseBudget()}]`;
   const start = startWithin(body, Math.max(1, tokens - estimateTokens(note) - 3), LIMITS.replyCharacters - 3_000);
   const lines = start.includes("\n") ? start.split("\n").slice(0, -1) : [start];
   let fence: string | undefined;

@@ -1,5 +1,6 @@
 // The tools that write such plans do not tick them, so an unticked plan is often a finished one.
 
+import { callTo } from "../../../base/calls.js";
 import { unique } from "../../../base/collections.js";
 import { count, detached, listSome } from "../../../base/text.js";
 import { pathsIn } from "../../../markdown/code-names.js";
@@ -65,7 +66,7 @@ export function progressOfPlan(
 ): Unsure | undefined {
   const { closedAt, created = [] } = extract(ref, PLAN_FACTS) ?? {};
   const unsure = (looksOver: boolean, message: string, line?: number): Unsure => {
-    const fix = "Mark the tasks that are finished (update_task).";
+    const fix = `Mark the tasks that are finished (${callTo("update_task")}).`;
     return { path: ref.path, line, message, fix, looksOver };
   };
   if (closedAt) return unsure(true, "the plan says that it is finished or replaced, but not all is ticked.", closedAt);
@@ -96,5 +97,8 @@ export function progressOfPlan(
     return unsure(true, `${nothing}, but all that it creates exists (${count(files.length, "file")}).`);
   const made = tasks.filter((_, at) => created[at]?.some(isMade)).map(({ localId }) => localId);
   const which = `${made.length === 1 ? "task" : "tasks"} ${listSome(made, 8)}`;
-  return unsure(false, `${nothing}, but files of ${which} exist. Check what is finished, and mark it (update_task).`);
+  return unsure(
+    false,
+    `${nothing}, but files of ${which} exist. Check what is finished, and mark it (${callTo("update_task")}).`,
+  );
 }

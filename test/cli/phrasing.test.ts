@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { asCommands } from "../../src/cli/phrasing.js";
+import { BIN, cli, isPosix } from "../support/processes.js";
+import { project } from "../support/project.js";
+
+test.each([
+  ["get_task", { task_id: "auth#2.1" }, 'specbrief task "auth#2.1"'],
+  ["get_spec", {}, "specbrief spec NAME"],
+  ["get_spec", { name: "a b", section: "Cost $5", maxTokens: 90 }, `specbrief spec "a b" 'Cost $5' --max-tokens 90`],
+  ["get_spec", { name: "-x", outline: true }, "specbrief spec --outline -- -x"],
+  ["list_specs", { archived: true }, "specbrief specs --archived"],
+])("%s %j is a command", (tool, args, command) => {
+  expect(asCommands().call(tool, args)).toBe(`\`${command}\``);
+});
+
+const NAME = "it's $HOME & co";
+const UNDESIGNED = {
+  [`.kiro/specs/${NAME}/requirements.md`]: "# Requirements\n\nCall get_task task_id=next, and raise maxTokens.\n",
+};
+
+test.runIf(isPosix)("an advised command can be pasted into a shell, from another folder too", () => {
+  const elsewhere = project();
+  const advised = /`specbrief (phase .*)`/.exec(cli(elsewhere, "next", "--root", project(UNDESIGNED)).stdout)[1];
+  const pasted = spawnSync("sh", ["-c", `"$0" "$1" ${advised}`, process.execPath, BIN], {
+    cwd: elsewhere,
+    encoding: "utf8",
+  });
+  expect(pasted).toMatchObject({ status: 0, stdout: expect.stringContaining(`${NAME}/design.md`) });
+  expect(pasted.stdout).toContain("Call get_task task_id=next, and raise maxTokens.");
+});
+
+test("JSON and a hook's output are for agents", () => {
+  const root = project(UNDESIGNED);
+  for (const args of [
+    ["next", "--json"],
+    ["phase", "resume", "--new-period"],
+  ])
+    expect(cli(root, ...args).stdout).toContain(`get_phase_context phase=design specName=${NAME}`);
+});
+
+test("an error names the option", () => {
+  expect(cli(project(UNDESIGNED), "next", "--max-tokens", "many").stderr).toContain(": --max-tokens must be a whole");
+});
