@@ -1,4 +1,5 @@
 import picocolors from "picocolors";
+import { onOneLine } from "../base/controls.js";
 import { SpecbriefError } from "../base/errors.js";
 
 /** Tables, bars and colour are for a terminal. A pipe, or NO_COLOR, gets plain text. */
@@ -36,7 +37,7 @@ export function tell(text: string): void {
 }
 
 export function warn(message: string): void {
-  tell(`Warning: ${message}`);
+  tell(`Warning: ${onOneLine(message)}`);
 }
 
 /** Exit status 2 is for wrong usage, and 1 for any other failure. */

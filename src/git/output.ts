@@ -1,3 +1,4 @@
+import { escapeControls, onOneLine } from "../base/controls.js";
 import { isMarkdown } from "../workspace/paths.js";
 
 export interface Commit {
@@ -50,7 +51,10 @@ function records(output: string): { commit: Commit; rest: string }[] {
       const [head = "", subject = ""] = record.split("\0", 2);
       const [hash = "", seconds, ...parents] = head.trim().split(" ");
       const time = isoTime((Number(seconds) || 0) * 1000);
-      return { commit: { hash, parents, time, subject }, rest: record.slice(head.length + subject.length + 2) };
+      return {
+        commit: { hash, parents, time, subject: onOneLine(subject) },
+        rest: record.slice(head.length + subject.length + 2),
+      };
     });
 }
 
@@ -62,10 +66,13 @@ export function parseMessages(output: string): CommitMessage[] {
   return records(output).map(({ commit, rest }) => ({ ...commit, body: rest.slice(0, 2_000) }));
 }
 
+/** Reads what `-z` has git print. */
+export const listedPaths = (output: string): string[] => output.split("\0").map(escapeControls);
+
 /** Reads `git log --name-status -z`. */
 export function parseChanges(output: string): CommitChanges[] {
   return records(output).map(({ commit, rest }) => {
-    const fields = rest.replace(/^[\0\n]+/, "").split("\0");
+    const fields = listedPaths(rest.replace(/^[\0\n]+/, ""));
     const changes: FileChange[] = [];
     for (let index = 0; index + 1 < fields.length; index += 2) {
       const [status = "", path = ""] = [fields[index], fields[index + 1]];

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { getOrAdd, unique } from "../base/collections.js";
+import { restoreControls } from "../base/controls.js";
 import { SpecbriefError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { clip } from "../base/text.js";
@@ -11,6 +12,7 @@ import {
   type CommitChanges,
   type CommitMessage,
   type FileRevision,
+  listedPaths,
   MESSAGE_FORMAT,
   parseChanges,
   parseMessages,
@@ -214,14 +216,14 @@ export class Git {
     const prefix = toProjectPath(this.folders.top, this.root);
     const paths = (folders.length > PATHS_A_PROCESS ? [""] : folders).map(literal);
     const args = ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all", "--", ...paths];
-    const entries = (await this.run(args, { settings: await this.withoutFilters() })).split("\0").filter(Boolean);
+    const entries = listedPaths(await this.run(args, { settings: await this.withoutFilters() })).filter(Boolean);
     return entries.map((entry) => entry.slice(3 + (prefix ? prefix.length + 1 : 0)));
   }
 
   /** Tracked files that still exist, and untracked ones that are not ignored. */
   async files(): Promise<string[]> {
     const list = async (...flags: string[]): Promise<string[]> =>
-      (await this.run(["ls-files", "-z", ...flags])).split("\0").filter(Boolean);
+      listedPaths(await this.run(["ls-files", "-z", ...flags])).filter(Boolean);
     const [all, deleted] = await Promise.all([list("--cached", "--others", "--exclude-standard"), list("--deleted")]);
     const gone = new Set(deleted);
     return unique(all).filter((path) => !gone.has(path));
@@ -229,17 +231,16 @@ export class Git {
 
   committedFiles(): Promise<string[]> {
     return this.once("tree", async () =>
-      (await this.head()) ? (await this.run(["ls-tree", "-r", "-z", "--name-only", "HEAD"])).split("\0") : [],
+      (await this.head()) ? listedPaths(await this.run(["ls-tree", "-r", "-z", "--name-only", "HEAD"])) : [],
     );
   }
 
   async ignored(paths: readonly string[]): Promise<Set<string>> {
     if (paths.length === 0) return new Set();
-    const options = { input: paths.map((path) => `./${path}\0`).join(""), mayFindNothing: true };
+    const options = { input: paths.map((path) => `./${restoreControls(path)}\0`).join(""), mayFindNothing: true };
     const found = await this.run(["check-ignore", "-z", "--stdin"], options);
     return new Set(
-      found
-        .split("\0")
+      listedPaths(found)
         .filter(Boolean)
         .map((path) => path.slice(2)),
     );
@@ -280,7 +281,7 @@ export class Git {
     const known = this.failure?.error;
     if (known instanceof SpecbriefError && known.code === "TIMEOUT") throw known;
     try {
-      return await runGit(this.folders.top, this.root, args, options);
+      return await runGit(this.folders.top, this.root, args.map(restoreControls), options);
     } catch (error) {
       this.failure = { at: Date.now(), error };
       throw error;

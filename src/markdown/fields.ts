@@ -1,3 +1,5 @@
+import { onOneLine } from "../base/controls.js";
+
 export type FieldValue = string | FieldValue[] | Fields;
 export type Fields = { [key: string]: FieldValue };
 
@@ -13,9 +15,9 @@ export function field(value: FieldValue | undefined, ...path: readonly string[])
   return current;
 }
 
-/** An unquoted `Cache: added` parses as an object, so objects turn back into such text. */
+/** On one line. An unquoted `Cache: added` parses as an object, so objects turn back into such text. */
 export function asText(value: FieldValue | undefined): string {
-  if (value === undefined || typeof value === "string") return value?.trim() ?? "";
+  if (value === undefined || typeof value === "string") return onOneLine(value?.trim() ?? "");
   if (Array.isArray(value)) return value.map(asText).join(", ");
   return Object.entries(value)
     .map(([key, item]) => `${key}: ${asText(item)}`)

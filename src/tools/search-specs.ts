@@ -28,6 +28,7 @@ export const searchSpecs = defineTool({
   effects: READS,
   input: z.object({
     query: z.string().meta({
+      isProse: true,
       help: 'the words that the spec would use, with synonyms; or a question, an identifier or a "quoted phrase"',
     }),
     spec: onlySpec,

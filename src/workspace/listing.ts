@@ -1,4 +1,5 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { escapeControls } from "../base/controls.js";
 import { causeOf, systemCode } from "../base/errors.js";
 import { sortNaturally } from "../base/text.js";
 import { isMarkdown, joinPath, liesIn } from "./paths.js";
@@ -27,7 +28,9 @@ export interface Listing {
 type Resolved = { kind: "file" } | { kind: "folder"; real?: string } | { kind: "skipped"; why: string };
 
 export function entriesOf(absolute: string): Dirent[] {
-  return readdirSync(absolute, { withFileTypes: true });
+  const entries = readdirSync(absolute, { withFileTypes: true });
+  for (const entry of entries) entry.name = escapeControls(entry.name);
+  return entries;
 }
 
 export function listFolder(workspace: Workspace, path: string): Listing {

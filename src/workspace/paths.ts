@@ -1,7 +1,9 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
+import { escapeControls } from "../base/controls.js";
 
 // Project paths are relative to the root and use forward slashes. The root itself is "".
+// A control character in one is escaped from the moment it is read, so a path is safe to print anywhere.
 
 export function joinPath(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
@@ -41,7 +43,7 @@ export function liesIn(folder: string, path: string): boolean {
 }
 
 export function toProjectPath(root: string, absolute: string): string {
-  return relative(root, absolute).split(sep).join("/");
+  return escapeControls(relative(root, absolute).split(sep).join("/"));
 }
 
 /** The path with links resolved and its true letter case, if it exists. */

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { getOrAdd } from "../base/collections.js";
+import { restoreControls } from "../base/controls.js";
 import { asFailure, SpecbriefError } from "../base/errors.js";
 import { inFigures, LIMITS } from "../base/limits.js";
 import { type Listing, listFolder, type Problem } from "./listing.js";
@@ -45,7 +46,7 @@ export class Scan {
       for (const name of listing.files) {
         const path = joinPath(folder, name);
         const real = files.has(path) ? tryRealPath(workspace.absolute(path)) : undefined;
-        if (real !== undefined && real !== join(realFolder, name)) links.push({ path, real });
+        if (real !== undefined && real !== join(realFolder, restoreControls(name))) links.push({ path, real });
       }
     }
     return links.map(({ path, real }) => ({ path, real: toProjectPath(workspace.root, real) }));

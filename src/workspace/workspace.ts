@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { restoreControls } from "../base/controls.js";
 import { causeOf, SpecbriefError } from "../base/errors.js";
 import { inBytes, LIMITS } from "../base/limits.js";
 import { shortHash } from "../base/text.js";
@@ -34,7 +35,8 @@ export class Workspace {
   ) {}
 
   absolute(path: string): string {
-    const absolute = path.startsWith("..") ? resolve(this.root, path) : this.root + sep + path;
+    const onDisk = restoreControls(path);
+    const absolute = path.startsWith("..") ? resolve(this.root, onDisk) : this.root + sep + onDisk;
     used?.add(absolute);
     return absolute;
   }

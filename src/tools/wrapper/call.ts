@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { onOneLine } from "../../base/controls.js";
 import { LIMITS } from "../../base/limits.js";
 import { clip, count, shortHash } from "../../base/text.js";
 import { estimateTokens, startWithin } from "../../base/tokens.js";
@@ -72,7 +73,7 @@ export class ToolCall implements Caller {
     const lines: string[] = [];
     let left = room - (warnings.length > 1 ? 12 : 0);
     for (const warning of warnings.slice(0, MAX_WARNING_LINES)) {
-      const line = `Warning: ${clip(warning.replace(/[\r\n]/g, " "), 340)}`;
+      const line = `Warning: ${clip(onOneLine(warning), 340)}`;
       const shown =
         estimateTokens(line) < left
           ? line

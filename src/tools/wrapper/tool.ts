@@ -7,6 +7,8 @@ declare module "zod" {
     help?: string;
     /** The value is a path, which the command line takes as relative to the working directory. */
     isPath?: boolean;
+    /** The value is free text, in which a line break is only white space. */
+    isProse?: boolean;
   }
 }
 
