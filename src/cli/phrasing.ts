@@ -1,4 +1,5 @@
 import type { Arguments, Phrasing } from "../base/calls.js";
+import { shellLine } from "../clients/shell.js";
 import { TOOLS } from "../tools/registry.js";
 import type { ToolCommand } from "../tools/wrapper/tool.js";
 
@@ -7,13 +8,6 @@ export const nameOf = (position: string): string => position.replace(/[<>[\].]/g
 export const flagOf = (name: string): string => `--${name.replace(/_|(?=[A-Z])/g, "-").toLowerCase()}`;
 
 const isRequired = (position: string): boolean => position.startsWith("<");
-
-function quoted(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
-}
-
-const shellLine = (words: readonly string[]): string => words.map(quoted).join(" ");
 
 const option = (name: string, value: Arguments[string] | undefined): string[] =>
   value === undefined || value === true ? [flagOf(name)] : [flagOf(name), String(value)];
