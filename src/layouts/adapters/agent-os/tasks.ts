@@ -55,6 +55,7 @@ function toTask(document: MarkdownDocument, draft: OwnDraft, index: number): Tas
     parentKey: stands ? undefined : entry.parentKey,
     dependsOn: [...(entry.dependsOn ?? []), ...(group?.dependsOn ?? []).filter(({ key }) => key !== group?.key)],
     ...(draft.blockedAt && entry.status !== "done" && { hold: "blocked" }),
+    ...(draft.blockedAt && { hasRemarks: true }),
     ...(blocking && { reason: detached(clip(unescaped(blocking), 300)) }),
   };
 }
