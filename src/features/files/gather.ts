@@ -1,9 +1,9 @@
 import { groupBy, inTurns, unique } from "../../base/collections.js";
-import { SpecbriefError } from "../../base/errors.js";
-import { projectGovernance } from "../../code/governance.js";
+
+import { type Governor, projectGovernance } from "../../code/governance.js";
 import { tasksNaming } from "../../code/named-files.js";
 import { sourceOf } from "../../code/source.js";
-import { isCode, isDependency, isLockFile, isTest } from "../../code/source-files.js";
+import { isCode, isTest } from "../../code/source-files.js";
 import { SourceTree } from "../../code/source-tree.js";
 import { active } from "../../layouts/inventory.js";
 import type { Excerpt } from "../../model/documents.js";
@@ -12,21 +12,14 @@ import { isSettled, type Task } from "../../model/task.js";
 import { guidanceFor } from "../../project/guidance.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { citedBy, detailsOf, namedBy, requirementsOf } from "../../tasks/citations.js";
-import { isMarkdown } from "../../workspace/paths.js";
+import { standingOf } from "../checks/standing.js";
 import { BASES, type FileContext, type FileFacts, type NamingTask, type SpecPiece } from "./context.js";
 import { PassageFinder } from "./passages.js";
+import { rangeSince } from "./range.js";
 import { nameOf, subjectOf } from "./subject.js";
-import { PASSAGES } from "./weights.js";
+import { PASSAGES, STANDING } from "./weights.js";
 
 const MAX_TASKS_WITH_CRITERIA = 12;
-
-/** Committed or not. */
-async function changedSince({ git }: ProjectSnapshot, since: string): Promise<string[]> {
-  if (!git) throw new SpecbriefError("INVALID_ARGUMENT", "since needs a git repository. Give files instead.");
-  const [commits, uncommitted] = await Promise.all([git.changes(since), git.uncommitted()]);
-  const committed = commits.flatMap(({ changes }) => changes.map(({ path }) => path));
-  return unique([...uncommitted, ...committed]).filter((path) => !isLockFile(path) && !isDependency(path));
-}
 
 /** A file that is yet to be written, or is gone, is placed as if it were there. */
 async function treeWith(project: ProjectSnapshot, paths: readonly string[]): Promise<SourceTree> {
@@ -65,6 +58,13 @@ function merged(byFile: readonly (readonly SpecPiece[])[]): SpecPiece[] {
   }));
 }
 
+/** What describes the code as it is comes before what proposed a change to it. Rules and contracts keep their places. */
+function livingFirst(project: ProjectSnapshot, governors: readonly Governor[]): Governor[] {
+  const worth = ({ spec, score, basis }: Governor): number =>
+    basis === "stated" ? score : score * STANDING[standingOf(project, spec)];
+  return governors.toSorted((a, b) => worth(b) - worth(a));
+}
+
 /** Code comes before its tests, and those before all else. */
 const rankOf = (path: string): number => (isCode(path) ? Number(isTest(path)) : 2);
 
@@ -75,11 +75,9 @@ export async function gatherFileContext(
   since?: string,
 ): Promise<FileContext> {
   const { inventory, workspace } = project;
-  const changed = since === undefined ? [] : await changedSince(project, since);
-  const paths = unique([
-    ...given,
-    ...changed.filter((path) => !isMarkdown(path)).sort((a, b) => rankOf(a) - rankOf(b)),
-  ]);
+  const range = since === undefined ? undefined : await rangeSince(project, since);
+  const changed = range?.files ?? [];
+  const paths = unique([...given, ...changed.toSorted((a, b) => rankOf(a) - rankOf(b))]);
   const tree = await treeWith(project, paths);
   const governance = await projectGovernance(project, tree);
   const finder = new PassageFinder(project, tree);
@@ -88,19 +86,26 @@ export async function gatherFileContext(
   for (const path of paths) {
     await project.yieldIfBusy();
     // A folder is governed as a new file in it would be.
-    const governors = governance.withContracts(tree.hasFolder(path) ? `${path}/_` : path);
+    const all = livingFirst(project, governance.withContracts(tree.hasFolder(path) ? `${path}/_` : path));
+    // Many specs mention a manifest or a workflow, and those change for reasons of their own.
+    const governors = all.filter(({ basis }) => isCode(path) || basis === "stated" || given.includes(path));
     files.push({ path, exists: workspace.stat(path) !== undefined, governors });
     if (governors.length > 0 && passages.length < PASSAGES.maxFiles)
-      passages.push(finder.about(subjectOf(project, path), governors));
+      passages.push(finder.about(subjectOf(project, path, range?.lines.get(path)), governors));
   }
 
   const naming = await tasksNaming(project, tree, active(inventory.scopes), paths);
-  const tasks = inOrderOfNeed([...naming.keys()]).map(
-    (task, at): NamingTask => ({
+  const marked = range?.tasks ?? [];
+  const ordered = unique([...marked, ...inOrderOfNeed([...naming.keys()])]);
+  // What was finished before the range is not what the range is to meet, unless nothing else is.
+  const current = ordered.filter((task) => marked.includes(task) || !isSettled(task));
+  const toMeet = range ? (current.length > 0 ? current : ordered).slice(0, MAX_TASKS_WITH_CRITERIA) : [];
+  const tasks = ordered.map(
+    (task): NamingTask => ({
       task,
-      basis: "exact citation",
+      basis: naming.has(task) ? "exact citation" : "inference",
       files: naming.get(task) ?? [],
-      criteria: since !== undefined && at < MAX_TASKS_WITH_CRITERIA ? criteriaOf(project, task) : [],
+      criteria: toMeet.includes(task) ? criteriaOf(project, task) : [],
     }),
   );
 
@@ -125,7 +130,7 @@ export async function gatherFileContext(
         ? undefined
         : {
             since,
-            documents: changed.filter((path) => inventory.documentsByPath.has(path)),
+            documents: range?.documents ?? [],
             unexplained: unexplained.map(({ path }) => path).filter((path) => changed.includes(path)),
           },
   };

@@ -10,14 +10,16 @@ import { pathsIn, symbolsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { ancestry } from "../../markdown/outline.js";
 import { fills, type Role } from "../../model/documents.js";
+import { requirementsIn } from "../../model/requirements.js";
 import type { Spec } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { relevanceOf } from "../../search/relevance.js";
 import { type Unit, unitsOf } from "../../search/units.js";
 import { baseName, isWithin } from "../../workspace/paths.js";
+import { standingOf } from "../checks/standing.js";
 import type { Basis, SpecPiece } from "./context.js";
 import type { Subject } from "./subject.js";
-import { PASSAGES } from "./weights.js";
+import { PASSAGES, STANDING } from "./weights.js";
 
 const RECORDS: readonly Role[] = ["other", "summary", "handoff", "state"];
 
@@ -27,10 +29,14 @@ interface NamingUnit {
   /** Those in the headings above it. */
   readonly headingPaths: readonly string[];
   readonly symbols: readonly string[];
+  readonly weight: number;
 }
 
 function namingUnits(document: MarkdownDocument): NamingUnit[] {
   const units = document.derive(unitsOf).filter(({ start }) => document.blockAt(start)?.kind !== "front matter");
+  const scenarios = new Set(
+    document.derive(requirementsIn).flatMap(({ criteria }) => criteria.map(({ start }) => start)),
+  );
   return units.map((unit) => {
     const lines = document.plainLines.slice(unit.start - 1, unit.end).map((line) => line.slice(0, 4_000));
     const headings = ancestry(document.sectionAt(unit.start)).filter((section) => section !== document.title);
@@ -39,12 +45,11 @@ function namingUnits(document: MarkdownDocument): NamingUnit[] {
       paths: unique(lines.flatMap(pathsIn)),
       headingPaths: headings.flatMap(({ start }) => pathsIn(document.line(start).slice(0, 400))),
       symbols: unique(lines.flatMap(symbolsIn)),
+      weight:
+        (headings.some(({ start }) => scenarios.has(start)) ? PASSAGES.scenario : 1) /
+        Math.sqrt(Math.max(1, document.tokens(unit) / PASSAGES.usualTokens)),
     };
   });
-}
-
-interface Candidate extends NamingUnit {
-  readonly weight: number;
 }
 
 interface Scored {
@@ -55,7 +60,7 @@ interface Scored {
 }
 
 export class PassageFinder {
-  private readonly candidates = new Map<Spec, Candidate[]>();
+  private readonly candidates = new Map<Spec, NamingUnit[]>();
 
   constructor(
     private readonly project: ProjectSnapshot,
@@ -66,9 +71,24 @@ export class PassageFinder {
   about(subject: Subject, governors: readonly Governor[]): SpecPiece[] {
     const scored = governors
       .slice(0, PASSAGES.maxSpecs)
-      .flatMap((governor, rank) => this.scoredIn(governor, subject, PASSAGES.laterSpec ** rank))
+      .map((governor, rank) =>
+        this.scoredIn(
+          governor,
+          subject,
+          PASSAGES.laterSpec ** rank * STANDING[standingOf(this.project, governor.spec)],
+        ),
+      );
+    const least = largest(scored.flat(), ({ score }) => score) * PASSAGES.minShare;
+    const strong = scored
+      .flatMap((own) =>
+        own
+          .filter(({ score }) => score >= least)
+          .sort((a, b) => b.score - a.score)
+          .slice(0, PASSAGES.maxOfSpec)
+          .map((each, rank) => ({ ...each, score: each.score * PASSAGES.laterPassage ** rank })),
+      )
       .sort((a, b) => b.score - a.score);
-    const strong = scored.filter(({ score }) => score >= (scored[0]?.score ?? 0) * PASSAGES.minShare);
+
     const surplus = strong.filter(({ isByWords }) => isByWords).slice(PASSAGES.maxByWords);
     const kept = strong.filter((each) => !surplus.includes(each));
     return [...kept, ...this.openingOf(governors[0], kept)].map(({ unit: { document, start, end }, basis }) => ({
@@ -114,7 +134,7 @@ export class PassageFinder {
   }
 
   /** Tasks are listed apart, so their lines are no candidates. */
-  private candidatesIn(spec: Spec): Candidate[] {
+  private candidatesIn(spec: Spec): NamingUnit[] {
     const { project } = this;
     return getOrAdd(this.candidates, spec, () =>
       spec.documents.flatMap((ref) => {
@@ -124,7 +144,7 @@ export class PassageFinder {
         return present([project.read(ref)])
           .flatMap((document) => document.derive(namingUnits))
           .filter(({ unit }) => !tasks.some(({ entry }) => overlap(entry, unit) > 0))
-          .map((each) => ({ ...each, weight }));
+          .map((each) => ({ ...each, weight: each.weight * weight }));
       }),
     );
   }

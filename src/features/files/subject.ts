@@ -1,7 +1,7 @@
 import { unique } from "../../base/collections.js";
 import { sourceOf } from "../../code/source.js";
 import { holdsSecrets, isCode } from "../../code/source-files.js";
-import { DECLARING_WORDS } from "../../code/words.js";
+import { DECLARING_WORDS, wordsIn } from "../../code/words.js";
 import { symbolsIn } from "../../markdown/code-names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { type Terms, termsOf, topicOf } from "../../search/relevance.js";
@@ -9,6 +9,7 @@ import { baseName, folderOf, withoutExtension } from "../../workspace/paths.js";
 import { TOPIC } from "./weights.js";
 
 const MAX_NAMES = 200;
+const MAX_CHANGED = 20_000;
 /** At the outermost level or one in from it, where a file's own names are and its local ones are not. */
 const DECLARED = new RegExp(
   String.raw`^(?:(?:[\w()]+ ){0,4}(?:${DECLARING_WORDS.join("|")})|(?: {1,4}|\t)(?:[\w()]+ ){0,4}(?:fn|def|func|fun|class|struct|enum)|func \([^()\n]*\)) (\w{4,80})`,
@@ -31,9 +32,15 @@ export function nameOf(path: string): string {
   return NAMELESS.test(stem) ? baseName(folderOf(path)) || stem : stem;
 }
 
-export function subjectOf(project: ProjectSnapshot, path: string): Subject {
-  const text = isCode(path) && !holdsSecrets(path) ? (sourceOf(project).text(path) ?? "") : "";
-  const names = unique([...text.matchAll(DECLARED)].map((match) => match[1] ?? "")).slice(0, MAX_NAMES);
+/** Given the lines that changed, it is about those rather than the whole file. */
+export function subjectOf(project: ProjectSnapshot, path: string, changed?: string): Subject {
+  const isRead = isCode(path) && !holdsSecrets(path);
+  const lines = isRead ? changed?.slice(0, MAX_CHANGED) : "";
+  const text = isRead ? `${sourceOf(project).text(path) ?? ""}\n${lines ?? ""}` : "";
+  const touched = lines === undefined ? undefined : new Set(wordsIn(lines));
+  const names = unique([...text.matchAll(DECLARED)].map((match) => match[1] ?? ""))
+    .filter((each) => touched?.has(each) ?? true)
+    .slice(0, MAX_NAMES);
   const name = nameOf(path).replace(/[-_.]/g, " ");
   return {
     path,
@@ -43,6 +50,7 @@ export function subjectOf(project: ProjectSnapshot, path: string): Subject {
       [name, TOPIC.name],
       [baseName(folderOf(path)), TOPIC.folder],
       [names.join(" "), TOPIC.declared],
+      [lines ?? "", TOPIC.changed],
     ]),
   };
 }

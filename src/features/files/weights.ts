@@ -8,21 +8,31 @@ export const PASSAGES = {
   declared: 0.8,
   /** What the second spec keeps against the first, and so on. */
   laterSpec: 0.75,
+  /** What each passage keeps against the one before it from the same spec. */
+  laterPassage: 0.85,
+  /** A scenario shows one case of what its requirement states. */
+  scenario: 0.6,
+  /** A longer passage loses by the root of its length. */
+  usualTokens: 140,
   /** Of a report or a log. */
   inRecord: 0.4,
   /** A passage under this share of the best one's score is left out. */
-  minShare: 0.25,
+  minShare: 0.2,
   /** With only words in common, a passage must have this share of those in the file's name. */
   minNameShare: 0.5,
   /** How many passages a file gets on words alone. */
   maxByWords: 3,
   maxSpecs: 5,
+  maxOfSpec: 30,
   /** How many files of a large change are matched with passages. */
   maxFiles: 60,
 };
 
 /** What each kind of word counts for in a file's topic. */
-export const TOPIC = { name: 3, folder: 1, declared: 0.5 };
+export const TOPIC = { name: 3, folder: 1, declared: 0.5, changed: 0.4 };
+
+/** What a spec counts for, by whether it still describes the code. */
+export const STANDING = { living: 1, proposal: 0.5, "in work": 0.6, record: 0.3 };
 
 /** The most that each part of a file context may take of what is left when its turn comes. */
 export const SHARES = {

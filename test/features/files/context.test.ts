@@ -106,6 +106,22 @@ describe("for files", () => {
 });
 
 describe("since a ref", () => {
+  test("leads with the passage about the lines that changed, and gives the tasks that it ticked", async () => {
+    const spec =
+      "# Mill\n\n## Up\n\n`raiseHoist` in `src/hoist.ts` lifts.\n\n## Down\n\n`dropHoist` in `src/hoist.ts` sinks.\n";
+    const code = (argument) => `export function raiseHoist() {}\nexport function dropHoist(${argument}) {}\n`;
+    const root = repository({
+      "docs/specs/mill.md": spec,
+      "src/hoist.ts": code(""),
+      "specs/001-a/tasks.md": "- [ ] T001 Brake\n",
+    });
+    commit(root, { "src/hoist.ts": code("brake"), "specs/001-a/tasks.md": "- [x] T001 Brake\n" });
+    const { project } = await open(root).engine.open(undefined, { warn: () => undefined, progress: () => undefined });
+    const { passages, tasks } = await gatherFileContext(project, [], "1");
+    expect(passages[0].document.text(passages[0])).toContain("sinks");
+    expect(tasks.map(({ task }) => task.id)).toEqual(["001-a#T001"]);
+  });
+
   test("covers committed and uncommitted work, with criteria and what nothing explains", async () => {
     const root = repository(MILL);
     git(root, ["checkout", "-b", "topic"]);
