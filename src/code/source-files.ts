@@ -1,4 +1,4 @@
-import { baseName } from "../workspace/paths.js";
+import { baseName, withoutExtension } from "../workspace/paths.js";
 
 const DEPENDENCIES = /(^|\/)(node_modules|vendor|third_party|dist|__pycache__|venv|Pods)\//;
 
@@ -70,4 +70,12 @@ export function isGenerated(path: string): boolean {
 /** Whether a file opens with a comment that says that a program wrote it. */
 export function saysGenerated(source: string): boolean {
   return GENERATED_MARK.test(source.slice(0, 600));
+}
+
+/** The name that a file shares with its tests: `scale` for `Scale.java`, `scale.test.js` and `test_scale.py`. */
+export function testedName(path: string): string {
+  return withoutExtension(baseName(path))
+    .replace(/[._-](?:test|spec)s?$|^test_|(?<=.)Tests?$/, "")
+    .toLowerCase()
+    .replace(/[-_]/g, "");
 }

@@ -24,7 +24,7 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   implementation: IMPLEMENTATION,
   planner: [["requirements", Tier.core], ...STEERING, ["main design", Tier.required], ["earlier work", Tier.required]],
   executor: [...IMPLEMENTATION, ...STEERING],
-  verifier: [["goal", Tier.core], ["task lines", Tier.required], ...STEERING],
+  verifier: [["evidence", Tier.core], ["goal", Tier.core], ["task lines", Tier.required], ...STEERING],
 };
 
 /** A folder of requirements, design and a task file, written in that order. */

@@ -10,10 +10,19 @@ export type NextStep =
   | { readonly kind: "plan" }
   | { readonly kind: "execute"; readonly ref: DocumentRef };
 
+/** A file that a plan promises. */
+export interface Artifact {
+  readonly path: string;
+  /** Texts that it must hold, as written. */
+  readonly contains: readonly string[];
+  readonly minLines: number;
+}
+
 /** What a task file says of all its tasks together. */
 export interface Plan {
   /** What must be true once it is done. */
   readonly outcomes: readonly LineRange[];
+  readonly artifacts?: readonly Artifact[];
   readonly dependsOn: readonly Dependency[];
   /** The paths that it says to read first. */
   readonly includes: readonly string[];
@@ -55,6 +64,8 @@ export type PhasePart =
   | "plan"
   | "inputs of the plan"
   | "outcomes of the plans"
+  | "promised files"
+  | "evidence"
   | "goal"
   | "requirements"
   | "criteria in hand"

@@ -16,6 +16,8 @@ export interface TaskHistory {
   readonly updated: string;
   /** Newest first. Without `links`, only those that changed its lines. */
   readonly commits: readonly Commit[];
+  /** Those of them whose messages name it. */
+  readonly naming: readonly Commit[];
   readonly branches: readonly string[];
 }
 
@@ -214,6 +216,7 @@ export async function historiesOf(
         created: task.entry.created ?? commits.at(-1)?.time ?? (project.git ? modified : born),
         updated: task.entry.updated ?? (committed ? commits[0]?.time : undefined) ?? modified,
         commits: all.sort((a, b) => compareText(b.time, a.time)),
+        naming: naming.get(task) ?? [],
         branches: links ? branchesOf(project.inventory, task, branches) : [],
       });
     }

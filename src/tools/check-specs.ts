@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { SpecbriefError } from "../base/errors.js";
 import { renderAnnotations } from "../features/checks/annotations.js";
 import { CHECKS, SEVERITIES } from "../features/checks/finding.js";
 import { renderFindings } from "../features/checks/render.js";
 import { runChecks } from "../features/checks/run.js";
 import { onlySpec, projectPath } from "./shared/schemas.js";
+import { checkSince } from "./shared/since.js";
 import { defineTool, READS } from "./wrapper/tool.js";
 
 const finding = z.object({
@@ -65,9 +65,7 @@ export const checkSpecs = defineTool({
     },
   ],
   async run({ check, spec, since }, call) {
-    if (since !== undefined && (!/^[^-\s][^\s]*$/.test(since) || since.includes("\0") || since.includes(".."))) {
-      throw new SpecbriefError("INVALID_ARGUMENT", 'since must be a number of commits, one git ref, or "all".');
-    }
+    checkSince(since);
     const project = await call.project();
     const checks = check ? [check] : [...CHECKS];
     return {

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { causeOf } from "../base/errors.js";
 import { gatherPhase, PHASE_BUDGETS, type Phase, renderPhase } from "../features/phases/phase.js";
-import { gatherResumption, renderResumption } from "../features/phases/resume.js";
+import { gatherResumption, selectResumption } from "../features/phases/resume.js";
 import type { Budget } from "../reply/budget.js";
+import { renderSections } from "../reply/sections.js";
 import { markNewPeriod } from "../tracking/store.js";
-import { maxTokens, projectPath } from "./shared/schemas.js";
+import { holding, maxTokens, projectPath } from "./shared/schemas.js";
 import { defineTool, READS } from "./wrapper/tool.js";
 
 const phase = z.enum(Object.keys(PHASE_BUDGETS) as Phase[]);
@@ -29,6 +30,8 @@ export const getPhaseContext = defineTool({
     cut: z.array(z.string()),
     missing: z.array(z.string()),
     context: z.string(),
+    /** Of `resume`, where it holds a brief. */
+    known: holding.known,
   }),
   commands: [
     {
@@ -53,9 +56,17 @@ export const getPhaseContext = defineTool({
     if (name === "resume") {
       const only = specName === undefined ? undefined : project.focusOn(project.find(specName));
       const gathered = await gatherResumption(project, only);
-      const { text, passages } = renderResumption(gathered, budget().total);
-      call.serve(passages);
-      return { phase: name, specName: gathered.status.scope?.name, included: [], cut: [], missing: [], context: text };
+      const { sections, known } = call.serveBeyond(selectResumption(gathered, budget().total), undefined);
+      const context = renderSections(sections);
+      return {
+        phase: name,
+        specName: gathered.status.scope?.name,
+        included: [],
+        cut: [],
+        missing: [],
+        context,
+        known: gathered.request && known,
+      };
     }
     const gathered = await gatherPhase(project, call.engine.templates, name, specName);
     const { text, passages, ...rest } = renderPhase(gathered, budget());

@@ -18,6 +18,7 @@ import { filesOf } from "../../tasks/files.js";
 import type { TaskSet } from "../../tasks/find.js";
 import { historiesOf, type TaskHistory } from "../../tasks/history.js";
 import { warnIfStale } from "../checks/drift.js";
+import { type CodeFacts, gatherCode } from "./code.js";
 import { distinctLeaves } from "./criteria.js";
 import { type Decided, decidedFor } from "./decided.js";
 import { type DesignSource, type RankedDesign, rankDesign } from "./design.js";
@@ -56,6 +57,7 @@ export interface BriefMaterial extends Surroundings {
   readonly guidance: Guidance;
   /** What the tasks are about, in a line each. */
   readonly subject: string;
+  readonly code: CodeFacts | undefined;
   readonly full: boolean;
 }
 
@@ -185,6 +187,7 @@ export async function gatherBrief(project: ProjectSnapshot, asked: TaskSet, full
     steering: unique([...pathsOf(guidance.rules), ...steering, ...pathsOf(guidance.alwaysOn)]),
     guidance,
     subject,
+    code: await gatherCode(project, tasks),
     full,
   };
 }

@@ -3,6 +3,7 @@ import { clip } from "../../base/text.js";
 import type { Excerpt } from "../../model/documents.js";
 import type { Budget } from "../../reply/budget.js";
 import { passagesIn } from "../../reply/sections.js";
+import { codeSection } from "./code.js";
 import { criteriaSections } from "./criteria-sections.js";
 import { bindingSection, decidedSection, ownDesign, pointedSection, rankedDesign } from "./design-sections.js";
 import { BriefDraft, type BriefSection, type Pointer } from "./draft.js";
@@ -46,6 +47,7 @@ function bodyOf(draft: BriefDraft): BriefSection[] {
   const tasks = taskSections(draft);
   const waits = budget.takeLines([...dependencyLines(material), ...unbriefedLines(material)], budget.left * 0.7);
   const criteria = criteriaSections(draft);
+  const code = codeSection(material.code, material.tasks, budget);
 
   const { after } = material;
   const then = present([after && `Then: ${after.id} ${clip(after.entry.title, 60)}`]);
@@ -71,7 +73,7 @@ function bodyOf(draft: BriefDraft): BriefSection[] {
   // The line that names the task after these is the last to give way.
   const lines = budget.takeLines(then);
   const once = present(facts.toReversed().map((line) => budget.offer(line))).reverse();
-  return [...tasks, ...criteria, { lines: waits }, ...design, { once, lines }];
+  return [...tasks, ...criteria, { lines: waits }, code, ...design, { once, lines }];
 }
 
 /** What the budget buys. */

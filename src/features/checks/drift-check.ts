@@ -4,10 +4,11 @@ import { listSome } from "../../base/text.js";
 import { projectGovernance } from "../../code/governance.js";
 import { sourceOf } from "../../code/source.js";
 import type { Git } from "../../git/repository.js";
-import type { Spec } from "../../model/spec.js";
+import { type Scope, type Spec, specOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { staleSpecs } from "./drift.js";
 import { isOn, type Observation, type Rule } from "./finding.js";
+import { looksDone, withoutStaleForDone } from "./looks-done.js";
 import { missingPaths } from "./missing-paths.js";
 import { missingSymbols } from "./missing-symbols.js";
 import { type Comparison, commitsSince, Gate, HOW_TO_FETCH, isCutShort, USUAL_SINCE } from "./range.js";
@@ -17,6 +18,8 @@ import { Sightings } from "./unseen.js";
 /** What a rule of drift is given. With a `gate`, it reports only what that range caused. */
 export interface DriftScope extends Comparison {
   readonly specs: readonly Spec[];
+  /** With the tasks that belong to no spec. */
+  readonly lists: readonly Scope[];
   readonly documents: readonly HeldDocument[];
   readonly since: string;
 }
@@ -51,6 +54,7 @@ const stale: DriftRule = async (project, scope) => {
 /** Each runs if any of its rules is on. */
 const DRIFT_RULES: readonly (readonly [rules: readonly Rule[], find: DriftRule])[] = [
   [["stale-spec"], stale],
+  [["looks-done"], looksDone],
   [["missing-path", "unknown-path"], (project, scope) => missingPaths(project, scope.documents, scope)],
   [
     ["missing-symbol"],
@@ -62,10 +66,11 @@ const DRIFT_RULES: readonly (readonly [rules: readonly Rule[], find: DriftRule])
 /** `asked` is the caller's `since`. Any but `all` makes this a gate. */
 export async function checkDrift(
   project: ProjectSnapshot,
-  specs: readonly Spec[],
+  lists: readonly Scope[],
   asked: string | undefined,
 ): Promise<DriftReport> {
   const { git, inventory } = project;
+  const specs = present(lists.map(specOf));
   const since = asked ?? USUAL_SINCE;
   const skipped = new Set<string>();
   const skipping =
@@ -102,8 +107,8 @@ export async function checkDrift(
   for (const [rules, find] of DRIFT_RULES) {
     const [name = ""] = rules;
     if (!rules.some((rule) => isOn(inventory.config, rule))) continue;
-    const scope = { specs, documents, since, gate, skip: skipping(name) };
+    const scope = { specs, lists, documents, since, gate, skip: skipping(name) };
     observations.push((await find(project, scope).catch(failing(name))) ?? []);
   }
-  return { observations: observations.flat(), skipped: [...skipped], isCutShort: isShort };
+  return { observations: withoutStaleForDone(observations.flat()), skipped: [...skipped], isCutShort: isShort };
 }

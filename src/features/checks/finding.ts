@@ -13,6 +13,7 @@ export const RULES = {
   "missing-symbol": ["drift", "warning"],
   "missing-path": ["drift", "warning"],
   "unknown-path": ["drift", "note"],
+  "looks-done": ["drift", "note"],
   "uncovered-code": ["coverage", "note"],
   "uncovered-requirement": ["coverage", "warning"],
   "broken-citation": ["lint", "error"],

@@ -1,4 +1,3 @@
-import { present } from "../../base/collections.js";
 import { causeOf } from "../../base/errors.js";
 import { clip, likelyMeant } from "../../base/text.js";
 import { projectGovernance } from "../../code/governance.js";
@@ -6,7 +5,7 @@ import { sourceOf } from "../../code/source.js";
 import { CONFIG_FILE } from "../../config/config.js";
 import type { CommitChanges } from "../../git/output.js";
 import { active } from "../../layouts/inventory.js";
-import { type Scope, specOf } from "../../model/spec.js";
+import type { Scope } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { uncoveredCode, uncoveredRequirements } from "./coverage.js";
 import { checkDrift } from "./drift-check.js";
@@ -43,7 +42,7 @@ class CheckRun {
 
   async drift(): Promise<void> {
     if (this.only?.archived) this.skipped.push("drift: an archived spec is not compared with the code.");
-    const report = await checkDrift(this.project, active(present(this.scopes.map(specOf))), this.since);
+    const report = await checkDrift(this.project, active(this.scopes), this.since);
     this.observations.push(report.observations);
     this.skipped.push(...report.skipped);
     this.isCutShort = report.isCutShort;

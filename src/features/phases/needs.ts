@@ -4,8 +4,10 @@ import { nearestLoose, type Scope } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { currentTasks } from "../../tasks/progress.js";
 import { earlierWorkParts } from "./earlier-work.js";
+import { evidencePart } from "./evidence-rows.js";
 import type { Gathering, PartList } from "./part-list.js";
 import { planInputs, planOutcomes, planPart } from "./plan-parts.js";
+import { promisedFiles } from "./promised-files.js";
 import { criteriaInHand, listTaskLines, taskInHand, taskParts } from "./task-parts.js";
 
 const GATHERERS: Record<PhasePart, (gathering: Gathering) => void | Promise<void>> = {
@@ -15,6 +17,8 @@ const GATHERERS: Record<PhasePart, (gathering: Gathering) => void | Promise<void
   plan: planPart,
   "inputs of the plan": planInputs,
   "outcomes of the plans": planOutcomes,
+  "promised files": promisedFiles,
+  evidence: evidencePart,
   goal: ({ list, tier }) =>
     list.inherited().length > 0
       ? list.excerpts("Goal and requirements", list.inherited(), tier, false)

@@ -1,8 +1,6 @@
 import { present } from "../../base/collections.js";
 import { holds, type LineRange } from "../../base/ranges.js";
-import { clip, listSome } from "../../base/text.js";
-import { withoutGit } from "../../git/process.js";
-import { active, foldersInside } from "../../layouts/inventory.js";
+import { active } from "../../layouts/inventory.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { withRole } from "../../model/documents.js";
 import { nearestLoose, type Scope } from "../../model/spec.js";
@@ -10,7 +8,7 @@ import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { Budget } from "../../reply/budget.js";
 import { fit, wholeDocument } from "../../reply/fit.js";
 import { type Passage, renderPassage } from "../../reply/passage.js";
-import { passagesIn, renderSections } from "../../reply/sections.js";
+import { passagesIn, type ReplySection } from "../../reply/sections.js";
 import { describeTotals } from "../../reply/task-lines.js";
 import { describeWork } from "../../reply/work-lines.js";
 import { currentTasks, progressOf, type Totals } from "../../tasks/progress.js";
@@ -19,6 +17,7 @@ import { justThis } from "../brief/asked.js";
 import { notesOn } from "../brief/decided.js";
 import { type BriefMaterial, gatherBrief } from "../brief/gather.js";
 import { selectBrief } from "../brief/select.js";
+import { changesLine, gatherWhereabouts, type Whereabouts, whereaboutsLines } from "./whereabouts.js";
 
 /** A session hook passes on at most 10,000 characters, and warnings come on top of these. */
 const RESUME_CHARACTERS = 9_000;
@@ -34,7 +33,7 @@ export interface Resumption {
   /** The latest remarks on the spec's other tasks. */
   readonly remarks: readonly Passage[];
   readonly request: BriefMaterial | undefined;
-  readonly changes: string;
+  readonly whereabouts: Whereabouts;
 }
 
 function positionIn(document: MarkdownDocument): LineRange[] {
@@ -42,34 +41,12 @@ function positionIn(document: MarkdownDocument): LineRange[] {
   return sections.length > 0 ? sections.map((section) => document.trim(section)) : [...wholeDocument(document).ranges];
 }
 
-async function latestChanges(project: ProjectSnapshot): Promise<string> {
-  const { git, inventory, workspace } = project;
-  const isDocument = (path: string): boolean => inventory.documentsByPath.has(path);
-  try {
-    const folders = foldersInside(inventory);
-    const [commits, dirty] = git ? await Promise.all([git.changesIn(folders), git.uncommitted(folders)]) : [[], []];
-    const lines = present([
-      dirty.some(isDocument) && `uncommitted in ${listSome(dirty.filter(isDocument), 3)}`,
-      ...commits.slice(0, 2).map(({ hash, subject }) => `${hash.slice(0, 7)} ${clip(subject, 60)}`),
-    ]);
-    if (lines.length > 0) return `Latest spec changes: ${lines.join("; ")}`;
-  } catch (error) {
-    project.warn(withoutGit(error));
-  }
-  const times = inventory.documents
-    .map(({ path }) => ({ path, time: workspace.stat(path)?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.time - a.time);
-  // Files that all came at once were copied, not worked on.
-  const recent = times.filter(({ time }) => time > (times.at(-1)?.time ?? 0) + 60_000).slice(0, 3);
-  return recent.length > 0 ? `Latest spec changes: ${recent.map(({ path }) => path).join(", ")}` : "";
-}
-
 export async function gatherResumption(project: ProjectSnapshot, only: Scope | undefined): Promise<Resumption> {
   const status = await workStatusOf(project, only);
   const { scope, task } = status;
   if (scope && task) project.focusOn(scope);
   const request = task && (await gatherBrief(project, justThis(task), false));
-  const changes = task ? await latestChanges(project) : "";
+  const whereabouts = await gatherWhereabouts(project, scope, only);
   const loose = scope ? nearestLoose(scope, "handoff") : project.inventory.layouts.flatMap((layout) => layout.loose);
   const handoffs = withRole([...(scope?.documents ?? []), ...loose], "handoff");
   const notes = present([...handoffs, ...(scope && task ? nearestLoose(scope, "state") : [])].map(project.read));
@@ -78,24 +55,25 @@ export async function gatherResumption(project: ProjectSnapshot, only: Scope | u
     .filter((each) => each.entry.hasRemarks && each !== task)
     .slice(-NOTED_TASKS)
     .flatMap((each) => notesOn(project, each));
-  return { status, progress: scope && task && progressOf(project, scope), notes, remarks, request, changes };
+  return { status, progress: scope && task && progressOf(project, scope), notes, remarks, request, whereabouts };
 }
 
 /** Where work stands, and the next task's brief. */
-export function renderResumption(
-  { status, progress, notes: documents, remarks, request, changes }: Resumption,
+export function selectResumption(
+  { status, progress, notes: documents, remarks, request, whereabouts }: Resumption,
   tokens: number,
-): { text: string; passages: Passage[] } {
+): ReplySection[] {
   const { scope, task } = status;
   const budget = new Budget(tokens, RESUME_CHARACTERS);
   const totals = progress && `${scope?.name}: ${describeTotals(progress)}.`;
   const head = budget.charge(present([totals, describeWork(status, 0)]).join(" "));
+  const found = present(whereaboutsLines(whereabouts).map((line) => budget.offer(line, budget.total * 0.6)));
   const state = documents.flatMap((document) => {
     const ranges = positionIn(document);
     const room = (budget.total * (task ? 0.3 : 0.8)) / documents.length;
     return fit(budget, { document, ranges }, Math.min(room, budget.left), () => ranges).passages;
   });
-  const tail = budget.offer(changes, budget.total * 0.5);
+  const tail = task && budget.offer(changesLine(whereabouts), budget.total * 0.5);
   const kept = budget.left - budget.total * 0.15;
   const notes = remarks
     .toReversed()
@@ -106,12 +84,11 @@ export function renderResumption(
   const unsaid = notes.filter(
     (note) => !inBrief.some(({ path, served }) => path === note.path && served.some((run) => holds(run, note.start))),
   );
-  const sections = [
-    { lines: [head] },
+  return [
+    { lines: [head, ...found] },
     { passages: state },
     ...brief,
     { title: "## Notes", passages: unsaid },
     { lines: present([tail]) },
   ];
-  return { text: renderSections(sections), passages: passagesIn(sections) };
 }

@@ -4,10 +4,10 @@ import type { LineRange } from "../../base/ranges.js";
 import { clip, detached } from "../../base/text.js";
 import { pathsIn } from "../../markdown/code-names.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
-import { asList, asText, field } from "../../markdown/fields.js";
+import { asItems, asList, asText, field } from "../../markdown/fields.js";
 import { plainText } from "../../markdown/outline.js";
 import { splitCitations } from "../../model/citations.js";
-import type { Plan } from "../../model/conventions.js";
+import type { Artifact, Plan } from "../../model/conventions.js";
 import type { Dependency, TaskDetails, TaskEntry, TaskFormat } from "../../model/task.js";
 import { baseName } from "../../workspace/paths.js";
 
@@ -137,10 +137,21 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
   };
 }
 
+/** An artifact is a mapping with a path, or a sentence that starts with one. */
+function artifactsIn(document: MarkdownDocument): Artifact[] {
+  const items = asItems(field(document.frontMatter.fields, "must_haves", "artifacts")).slice(0, MAX_REFERENCES);
+  return items.flatMap((item) => {
+    const path = asText(field(item, "path")) || pathsIn(asText(item).split(/\s/, 1)[0] ?? "")[0];
+    const contains = [...asList(field(item, "contains")), ...asList(field(item, "exports"))];
+    return path ? { path, contains, minLines: Number(asText(field(item, "min_lines"))) || 0 } : [];
+  });
+}
+
 export function planIn(document: MarkdownDocument): Plan {
   const stated = [...frontMatterKey(document, /^must[-_]haves:/), ...sectionsNamed(document, /^<?must[-_ ]haves>?$/i)];
   return {
     outcomes: stated.length > 0 ? stated : sectionsNamed(document, /^<?(?:success|acceptance)[-_ ]criteria>?$/i),
+    artifacts: artifactsIn(document),
     dependsOn: planDependencies(document),
     includes: includes(document),
   };

@@ -34,7 +34,7 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   implementation: [IN_HAND],
   planner: [IN_HAND, DOCUMENTS, ["earlier work", Tier.required]],
   executor: [IN_HAND, DOCUMENTS],
-  verifier: [["criteria in hand", Tier.core], ["task lines", Tier.required], DOCUMENTS],
+  verifier: [["evidence", Tier.core], ["criteria in hand", Tier.core], ["task lines", Tier.required], DOCUMENTS],
 };
 
 const TASK_FOLDERS: readonly { folder: string; shelf: Shelf; archived: boolean }[] = [

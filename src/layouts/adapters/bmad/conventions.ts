@@ -32,7 +32,7 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   implementation: [IN_HAND],
   planner: [IN_HAND, ...STEERING, ["earlier work", Tier.required]],
   executor: [IN_HAND, ...STEERING],
-  verifier: [["criteria in hand", Tier.core], ["task lines", Tier.required], ...STEERING],
+  verifier: [["evidence", Tier.core], ["criteria in hand", Tier.core], ["task lines", Tier.required], ...STEERING],
 };
 
 const WHOLE_STORY: Need = ["open tasks", Tier.core];
@@ -40,7 +40,7 @@ const STORY_NEEDS: Record<WorkingPhase, readonly Need[]> = {
   implementation: [WHOLE_STORY],
   planner: [WHOLE_STORY, ...STEERING, ["earlier work", Tier.required]],
   executor: [WHOLE_STORY, ...STEERING],
-  verifier: [["outcomes of the plans", Tier.core], ["task lines", Tier.required], ...STEERING],
+  verifier: [["evidence", Tier.core], ["outcomes of the plans", Tier.core], ["task lines", Tier.required], ...STEERING],
 };
 
 const SKELETON = `## Acceptance Criteria

@@ -42,7 +42,14 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   implementation: DEFAULT_CONVENTIONS.needs("implementation"),
   planner: [["requirements", Tier.core], PRODUCT, STATE, ["research", Tier.required], ["earlier work", Tier.required]],
   executor: [["plan", Tier.core], PRODUCT, STATE, ["inputs of the plan", Tier.optional]],
-  verifier: [["goal", Tier.core], ["outcomes of the plans", Tier.core], ["summaries", Tier.required], PRODUCT],
+  verifier: [
+    ["evidence", Tier.core],
+    ["promised files", Tier.core],
+    ["goal", Tier.core],
+    ["outcomes of the plans", Tier.core],
+    ["summaries", Tier.required],
+    PRODUCT,
+  ],
 };
 
 /** `base` is the package that holds `home`. */

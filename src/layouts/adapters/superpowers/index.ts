@@ -71,6 +71,7 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   ],
   executor: [...WORKING, ["other steering", Tier.optional]],
   verifier: [
+    ["evidence", Tier.core],
     ["outcomes of the plans", Tier.core],
     ["task lines", Tier.required],
     ["design", Tier.optional],

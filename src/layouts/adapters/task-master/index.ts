@@ -40,6 +40,7 @@ const NEEDS: Record<WorkingPhase, readonly Need[]> = {
   planner: [IN_HAND, ["requirements", Tier.optional], ["earlier work", Tier.required]],
   executor: [IN_HAND, ["other steering", Tier.optional]],
   verifier: [
+    ["evidence", Tier.core],
     ["criteria in hand", Tier.core],
     ["task lines", Tier.required],
   ],

@@ -1,0 +1,64 @@
+import { groupBy, present, unique } from "../../base/collections.js";
+import { clip, listSome } from "../../base/text.js";
+import type { Task } from "../../model/task.js";
+import { type Evidence, gatherEvidence, type TaskWork } from "./evidence.js";
+import type { Gathering } from "./part-list.js";
+
+const IDS_A_ROW = 12;
+
+const listed = (label: string, items: readonly string[], most = 3): string | false =>
+  items.length > 0 && `${label} ${listSome(unique(items), most)}`;
+
+const hasBegun = ({ task, commits }: TaskWork): boolean => task.status !== "pending" || commits.length > 0;
+
+const isShown = ({ work, tests }: Evidence): boolean => tests.length > 0 || work.some(hasBegun);
+
+function describe(evidence: Evidence): string {
+  const { work, tests, closest } = evidence;
+  const ids = (status: Task["status"]): string[] =>
+    work.filter(({ task }) => task.status === status).map(({ task }) => task.localId);
+  const begun = work.filter(hasBegun);
+  const paths = begun.flatMap((each) => each.paths);
+  const ofFiles = begun.flatMap((each) => each.tests).filter((path) => !tests.includes(path));
+  const files = paths.filter(({ kind, path }) => kind === "file" && ![...tests, ...ofFiles].includes(path));
+  return present([
+    !isShown(evidence) && "no evidence",
+    listed("done", ids("done"), 5),
+    listed("in progress", ids("in_progress")),
+    listed("open", ids("pending"), 5),
+    closest && `closest in words is ${closest.localId} (${closest.status})`,
+    listed(
+      "files",
+      files.map(({ path }) => path),
+    ),
+    listed(
+      "not there",
+      paths.filter(({ kind }) => kind === "absent").map(({ path }) => path),
+    ),
+    listed(
+      "commits",
+      begun.flatMap(({ commits }) => commits.map(({ hash }) => hash.slice(0, 7))),
+    ),
+    listed("tests that name it", tests),
+    listed("tests of its tasks", ofFiles, 2),
+  ]).join("; ");
+}
+
+const nameOf = ({ criterion, work }: Evidence): string => clip(criterion?.id ?? work[0]?.task.entry.title ?? "", 60);
+
+/** Criteria with the same evidence share a row. */
+function rowsOf(all: readonly Evidence[]): string[] {
+  return [...groupBy(all, describe)].flatMap(([facts, same]) =>
+    Array.from({ length: Math.ceil(same.length / IDS_A_ROW) }, (_, row) => {
+      const names = same.slice(row * IDS_A_ROW, (row + 1) * IDS_A_ROW).map(nameOf);
+      return `- ${names.join(names.some((name) => name.includes(" ")) ? " | " : ", ")}: ${facts}`;
+    }),
+  );
+}
+
+export async function evidencePart({ project, list, scope, tier }: Gathering): Promise<void> {
+  const all = await gatherEvidence(project, scope);
+  const tally = `${all.filter(isShown).length} of ${all.length} criteria have work or a test to show. No test was run.`;
+  const lines = all[0]?.criterion ? [tally, ...rowsOf(all)] : rowsOf(all);
+  list.lines("Evidence", lines, tier, (left) => `And ${left} more rows (raise maxTokens).`);
+}

@@ -1,0 +1,47 @@
+import { present } from "../../base/collections.js";
+import { clip, count } from "../../base/text.js";
+import { sourceOf } from "../../code/source.js";
+import { placePath } from "../../code/task-paths.js";
+import type { Artifact } from "../../model/conventions.js";
+import { taskListOf } from "../../model/spec.js";
+import type { ProjectSnapshot } from "../../project/snapshot.js";
+import { baseName } from "../../workspace/paths.js";
+import type { Gathering } from "./part-list.js";
+
+/** Empty where the file is as promised. */
+async function faultsOf(
+  project: ProjectSnapshot,
+  base: string,
+  { path, contains, minLines }: Artifact,
+): Promise<string[]> {
+  const placed = await placePath(project, base, path);
+  if (!placed) return ["was not checked, as it is not one file of this project"];
+  if (placed.kind === "absent") return [`is missing${placed.namesake ? ` (${placed.namesake} exists)` : ""}`];
+  if (contains.length === 0 && minLines === 0) return [];
+  const text = placed.kind === "file" ? sourceOf(project).text(placed.path) : undefined;
+  if (text === undefined) return ["exists, but could not be read"];
+  const lines = text.split("\n").length;
+  return present([
+    ...contains.map((wanted) => !text.includes(wanted) && `lacks the text "${clip(wanted, 60)}"`),
+    lines < minLines && `has ${count(lines, "line")}, not ${minLines}`,
+  ]);
+}
+
+/** Holds the files that the plans promise against those that there are. */
+export async function promisedFiles({ project, list, scope, tier }: Gathering): Promise<void> {
+  const { base, conventions } = scope.layout;
+  const unmet: string[] = [];
+  let total = 0;
+  for (const document of present(taskListOf(scope).documents.map(project.read))) {
+    for (const artifact of conventions.planOf(document).artifacts ?? []) {
+      await project.yieldIfBusy();
+      const faults = await faultsOf(project, base, artifact);
+      if (faults.length > 0)
+        unmet.push(`- ${clip(artifact.path, 200)} ${faults.join(", and ")} (${baseName(document.path)})`);
+      total++;
+    }
+  }
+  if (total === 0) return;
+  const lines = [`${total - unmet.length} of ${total} exist and hold what is asked of them.`, ...unmet];
+  list.lines("Promised files", lines, tier, (left) => `And ${left} more (raise maxTokens).`);
+}
