@@ -39,6 +39,7 @@ import { seededRandom } from "./project.js";
 const ref = { path: "a/01-01-PLAN.md", role: "tasks", taskFormat: CHECKLIST } as const;
 const tasksBy = (format: TaskFormat) => (document: MarkdownDocument) =>
   format.parse(document).map((task) => format.details(document, task));
+const boardTasks = (json: string): unknown => tasksBy(TASKS_JSON)(new MarkdownDocument(ref.path, json, "", boardView));
 
 const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unknown> = {
   outline: (document) => [document.frontMatter, document.sections, document.derive(unitsOf)],
@@ -55,10 +56,8 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
   },
   storyStatus: statusOf,
   sprint: (_, text) => storiesIn(new MarkdownDocument(ref.path, `development_status:\n  1-1-a: done\n  ${text}`)),
-  tasksJson: (_, text) =>
-    [text, JSON.stringify({ tasks: [{ id: 1, details: text }] }, null, 2), `{"tasks": [\n${text}`].map((json) =>
-      tasksBy(TASKS_JSON)(new MarkdownDocument(ref.path, json, "", boardView)),
-    ),
+  tasksJson: (_, text) => boardTasks(JSON.stringify({ tasks: [{ id: 1, details: text }] }, null, 2)),
+  damagedJson: (_, text) => boardTasks(`{"tasks": [\n${text}`),
   citations: (document, text) => resolveCitations(indexRequirements([document]), splitCitations(text)),
   roadmap: parseRoadmap,
   extracted: (document) =>

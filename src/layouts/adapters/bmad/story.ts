@@ -24,6 +24,8 @@ const CITATION = /[([]ACs? ?:? ?((?:all|#? ?\d)[^()[\]]{0,200})[)\]]/gi;
 const STATUS_LEAD = /^ {0,3}(?:#{1,4} |[-*] )?[*_]{0,2}Status(?:[*_]{0,2}:[*_]{0,2}\s*|[*_]{0,2}\s*$)/i;
 const STATUS_WORD = /^([^\p{L}]{0,12})(\p{L}+(?:[ _-]\p{L}+){0,3})/u;
 const MAX_DEPTH = 12;
+/** The most sections of one kind that each box brings. */
+const MAX_PARTS = 10;
 
 const outermost = (sections: readonly Section[]): Section[] => {
   const all = new Set(sections);
@@ -48,7 +50,7 @@ export const withoutComments = (document: MarkdownDocument, ranges: readonly Lin
 
 /** What it is for, and what it must keep to. */
 export const statementOf = (document: MarkdownDocument): LineRange[] =>
-  sectionsTitled(document, /^(?:(?:User )?Story$|Intent|Overview|Boundaries)/i);
+  sectionsTitled(document, /^(?:(?:User )?Story$|Intent|Overview|Boundaries)/i).slice(0, MAX_PARTS);
 
 export const notesOf = (document: MarkdownDocument): LineRange[] =>
   sectionsTitled(
@@ -58,7 +60,7 @@ export const notesOf = (document: MarkdownDocument): LineRange[] =>
 
 /** The section, or else what follows the label in a spec's `Tasks & Acceptance`. */
 export function criteriaOf(document: MarkdownDocument): LineRange[] {
-  const sections = sectionsTitled(document, /^Acceptance Criteria/i);
+  const sections = sectionsTitled(document, /^Acceptance Criteria/i).slice(0, MAX_PARTS);
   if (sections.length > 0) return sections.map((section) => document.trim(section));
   const label = document.derive(logicalLinesOf).find(({ text }) => /^\*\*Acceptance Criteria/i.test(text));
   return label ? [document.trim({ start: label.start, end: document.sectionAt(label.start)?.end ?? label.end })] : [];
@@ -86,7 +88,7 @@ function numberedCriteria(document: MarkdownDocument): Map<number, LineRange> {
 function citedIn(text: string): number[] | undefined {
   const lists = [...text.slice(0, 2_000).matchAll(CITATION)].map(([, list = ""]) => list);
   if (lists.length === 0) return undefined;
-  return [...lists.join().matchAll(/(\d{1,3})(?: ?[-–] ?(?:AC|#)?(\d{1,3}))?/g)].flatMap(([, from, to = from]) =>
+  return [...lists.join().matchAll(/(\d+)(?: ?[-–] ?(?:AC|#)?(\d{1,2})\b)?/g)].flatMap(([, from, to = from]) =>
     Array.from({ length: Number(to) - Number(from) + 1 }, (_, step) => Number(from) + step),
   );
 }
@@ -157,11 +159,15 @@ function details(document: MarkdownDocument, task: TaskEntry): TaskDetails {
   // Where a citation names no criterion, it cannot be told which are meant.
   const criteria = found.length > 0 && found.every(Boolean) ? present(found) : document.derive(criteriaOf);
   return {
-    ...detailsOfDraft(document, box, task),
+    ...detailsOfDraft(
+      document,
+      box,
+      task,
+      document.derive(statementOf).map((range) => document.trim(range)),
+    ),
     citations: [],
     labelledIds: [],
     criteria: criteria.toSorted((a, b) => a.start - b.start),
-    binding: document.derive(statementOf).map((range) => document.trim(range)),
   };
 }
 

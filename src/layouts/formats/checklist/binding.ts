@@ -13,6 +13,8 @@ const RULES =
 const STOCK = /^(?:path conventions|task generation rules)/i;
 const BINDS = /\b(?:must|never|always|do not|don't|only|shall|important|critical|note)\b|⚠/i;
 
+const taskLines = (document: MarkdownDocument): LineRange[] => document.derive(draftsOf).map(({ line }) => line);
+
 /** What stands under a heading before its first task or subheading. */
 function leadOf(document: MarkdownDocument, section: LineRange, firstTask: number): Block[] {
   const blocks = document.blocksIn({ start: section.start, end: Math.min(section.end, firstTask - 1) });
@@ -36,7 +38,7 @@ function withoutBookkeeping(document: MarkdownDocument, { start, end }: LineRang
 
 /** What the file says to all its tasks: its opening words where they lay down a rule, and sections of rules. */
 function preambleOf(document: MarkdownDocument): LineRange[] {
-  const starts = document.derive(draftsOf).map(({ line }) => line);
+  const starts = document.derive(taskLines);
   const firstTask = starts[0]?.start ?? 1;
   const opening = leadOf(document, document.title ?? document.whole, firstTask).flatMap((block) =>
     withoutBookkeeping(document, block),
@@ -56,7 +58,7 @@ function preambleOf(document: MarkdownDocument): LineRange[] {
 
 /** The goals and notes of the groups that a task is in, nearest first, and then the file's preamble. */
 export function bindingOf(document: MarkdownDocument, line: number): LineRange[] {
-  const starts = document.derive(draftsOf).map((draft) => draft.line);
+  const starts = document.derive(taskLines);
   const groups = ancestry(document.sectionAt(line)).filter(
     (section) => section !== document.title && section.start !== line,
   );

@@ -40,7 +40,12 @@ function idsUnder({ label, isItalic, value }: LineField): string[] {
 }
 
 /** Reads the sub-bullets and tags with which spec-workflow, Kiro and Spec Kit describe a task. */
-export function detailsOfDraft(document: MarkdownDocument, draft: Draft, task: TaskEntry): TaskDetails {
+export function detailsOfDraft(
+  document: MarkdownDocument,
+  draft: Draft,
+  task: TaskEntry,
+  binding = bindingOf(document, draft.line.start),
+): TaskDetails {
   const prompts = promptRanges(document, task);
   const isGenerated = ({ start }: LineRange): boolean => prompts.some((prompt) => holds(prompt, start));
   const lines = taskLinesOf(document, draft).map(({ line, fields }) => ({
@@ -61,7 +66,7 @@ export function detailsOfDraft(document: MarkdownDocument, draft: Draft, task: T
   const described = subtractRanges([task], [draft.line, ...prompts, ...labelled.map(({ line }) => line)]);
   return {
     body: remainderOf(document, [task], prompts),
-    binding: bindingOf(document, draft.line.start),
+    binding,
     generated: prompts,
     kept: keptOf(document, prompts, [...files, ...references]),
     remarks: lines.filter((each) => isRemark(each.fields[0]?.label)).map(({ line }) => line),
