@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type LineRange, overlap } from "../../base/ranges.js";
 import { withoutInference } from "../../features/files/context.js";
-import { gatherFileContext } from "../../features/files/gather.js";
+import { gatherNamedContext } from "../../features/files/named.js";
 import { selectFileContext } from "../../features/files/select.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import type { Excerpt } from "../../model/documents.js";
@@ -36,13 +36,12 @@ export async function speechOn(runtime: Runtime, path: string, held: readonly Se
     result: z.object({ context: z.string() }),
     async run(_args, call) {
       calls.push(call);
-      const { passages, rules, decisions, ...rest } = await gatherFileContext(await call.project(), [path]);
+      const { passages, rules, decisions, ...rest } = await gatherNamedContext(await call.project(), path);
       const context = withoutInference({
         ...rest,
         passages: passages.filter((piece) => !isHeld(piece.document, piece)),
         rules: rules.filter(isNew),
         decisions: decisions.filter(isNew),
-        tasks: [],
       });
       const sections = context ? selectFileContext(context, call.budget(TOKENS, TOKENS)) : [];
       call.serve(passagesIn(sections));
