@@ -1,7 +1,7 @@
 // Builds dist/: the executable and its parts, the token table that it reads, and the licences of what it bundles.
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
 import { tsImport } from "tsx/esm/api";
@@ -71,6 +71,36 @@ const partsApart = {
   },
 };
 
+const ABOVE_ENGINE = /src[\\/](?:cli|mcp|tools|features)[\\/]/;
+const ENGINE = /src[\\/](?:features|code|tasks|project|search|layouts|model|markdown|config|git|workspace)[\\/]/;
+
+/** Listing the tools needs their definitions alone, so each module of the engine runs when it is first used. */
+const engineOnFirstUse = {
+  name: "engine-on-first-use",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path, importer, resolveDir }) => {
+      const source = relative(root, resolve(resolveDir, path.replace(/js$/, "ts")));
+      const isDeferred =
+        kind === "import-statement" && ABOVE_ENGINE.test(relative(root, importer)) && ENGINE.test(source);
+      return isDeferred ? { namespace: "deferred", path: source } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "deferred" }, async ({ path }) => {
+      const alone = await build({
+        absWorkingDir: root,
+        entryPoints: [path],
+        format: "esm",
+        write: false,
+        metafile: true,
+      });
+      const loaded = `(own ??= require(${JSON.stringify(join(root, path))}))`;
+      const getters = Object.values(alone.metafile.outputs)[0].exports.map(
+        (name) => `get ${name}() { return ${loaded}.${name}; }`,
+      );
+      return { contents: `let own; module.exports = { ${getters.join(", ")} };`, resolveDir: root };
+    });
+  },
+};
+
 const options = {
   absWorkingDir: root,
   bundle: true,
@@ -84,7 +114,7 @@ const options = {
   // jsonc-parser's main file loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
   define: { SOURCE_HASH: JSON.stringify(sourceHash()), "import.meta.filename": "__filename" },
-  plugins: [withoutUnusedParts, partsApart],
+  plugins: [withoutUnusedParts, partsApart, engineOnFirstUse],
   legalComments: "none",
   metafile: true,
 };
