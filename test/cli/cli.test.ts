@@ -15,6 +15,7 @@ const RUNS = {
   specs: [["--file", "src/kiln/controller.ts"], "cites src/kiln/controller.ts"],
   spec: [["kiln", "--section", "Signage"], "ochre"],
   context: [["kiln"], "Pre-loaded"],
+  files: [["src/kiln/controller.ts"], "governed by kiln"],
   steering: [["src/a.ts"], "small board"],
   template: [["contract"], "# Contract"],
   phase: [["design", "kiln"], "Template"],
@@ -22,15 +23,26 @@ const RUNS = {
   digest: [[], /No work|"phases"/],
   report: [["--out", "out/r.html"], "r.html"],
   sessions: [[], "sessions"],
-  setup: [["cursor", "--dry-run"], "mcpServers"],
+  setup: [["cursor", "--dry-run"], "mcpServers", /^Warning: .* a path of this machine.*\n$/],
   doctor: [[], "Kiro"],
   cache: [[], "specbrief"],
 };
 
-test.each(buildProgram().commands.map((command) => command.name()))("%s has text, JSON and examples", (name) => {
-  const [args, expected] = RUNS[name];
+const FOR_CLIENTS = ["hook", "statusline"];
+const COMMANDS = buildProgram().commands.map((command) => command.name());
+
+test.each(FOR_CLIENTS)("%s has help, and does not wait for input to give it", (name) => {
+  expect(cli(project(), name, "--help").stdout).toContain(`Examples:\n  specbrief ${name}`);
+});
+
+test.each(COMMANDS.filter((name) => !FOR_CLIENTS.includes(name)))("%s has text, JSON and examples", (name) => {
+  const [args, expected, warning = /^$/] = RUNS[name];
   const root = project(KILN);
-  expect(cli(root, name, ...args)).toMatchObject({ status: 0, stderr: "", stdout: expect.stringMatching(expected) });
+  expect(cli(root, name, ...args)).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(warning),
+    stdout: expect.stringMatching(expected),
+  });
   expect(JSON.stringify(JSON.parse(cli(project(), name, ...args, "--root", root, "--json").stdout))).toMatch(expected);
   expect(cli(root, name, "--help").stdout).toContain(`Examples:\n  specbrief ${name}`);
 });
