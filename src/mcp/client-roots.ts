@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import * as z from "zod";
 import { causeOf } from "../base/errors.js";
 import { inSeconds, LIMITS } from "../base/limits.js";
 import { clip } from "../base/text.js";
+import { within } from "../base/waiting.js";
 
 /** A client that never answers must not delay every call. */
 const MOST_ATTEMPTS = 3;
@@ -30,9 +30,9 @@ export class ClientRoots {
   }
 
   private async waitForAnswer(): Promise<void> {
-    const late = sleep(LIMITS.rootsMilliseconds, "late", { ref: false });
-    if ((await Promise.race([this.ask(), late])) === "late")
-      this.log(`the client did not give its roots in ${inSeconds(LIMITS.rootsMilliseconds)}.`);
+    await within(this.ask(), LIMITS.rootsMilliseconds, () =>
+      this.log(`the client did not give its roots in ${inSeconds(LIMITS.rootsMilliseconds)}.`),
+    );
     this.waiting = undefined;
   }
 

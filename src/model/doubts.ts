@@ -27,6 +27,12 @@ export function conflictIn(document: MarkdownDocument): number | undefined {
     : undefined;
 }
 
+export function conflictDoubt(document: MarkdownDocument): Doubt[] {
+  const line = document.source.derive(conflictIn);
+  const message = "the markers of a merge conflict start here, and both sides are read.";
+  return line ? [{ path: document.path, line, message, fix: "Resolve the conflict." }] : [];
+}
+
 function leftOpen(document: MarkdownDocument, block: Block): boolean {
   const last = document.line(block.end);
   if (block.kind === "comment") return !last.includes("-->");
@@ -99,19 +105,9 @@ function unreadTasks(document: MarkdownDocument, format: TaskFormat): Doubt[] {
 /** What puts a whole document in doubt. */
 export const DOUBTS: Extractor<Doubt[]> = {
   name: "doubts",
-  compute(document, { path, taskFormat }) {
-    const line = conflictIn(document.source);
+  compute(document, { taskFormat }) {
     const doubts = [
-      ...(line
-        ? [
-            {
-              path,
-              line,
-              message: "the markers of a merge conflict start here, and both sides are read.",
-              fix: "Resolve the conflict.",
-            },
-          ]
-        : []),
+      ...conflictDoubt(document),
       ...hiddenContent(document, taskFormat?.accountFor !== undefined),
       ...(taskFormat ? unreadTasks(document, taskFormat) : []),
     ];

@@ -173,7 +173,11 @@ function byShape(document: MarkdownDocument): Map<Section, { number: string; kin
   const shaped = document.sections.flatMap((section) => {
     const [, word, number] = SHAPED.exec(section.title.slice(0, 100)) ?? [];
     const isOther =
-      !word || !number || section === document.title || LITERAL.test(section.title) || hasWord(word, "stage", "task");
+      !word ||
+      !number ||
+      section === document.title ||
+      LITERAL.test(section.title) ||
+      hasWord(word, "phase", "stage", "task");
     return isOther ? [] : { section, word: `${section.level} ${word.toLowerCase()}`, number };
   });
   const isOverList = (section: Section): boolean =>

@@ -10,9 +10,10 @@ const WORDS = {
     "acceptance|criterios|critérios|critères|criteri|akzeptanz*|abnahme*|acceptatie*|kryteria|критери*|kabul|验收|驗收|受け入れ|受入れ|受入|수용|인수|승인 기준",
   quality:
     "non-functional|nonfunctional|no funcional*|não funciona*|non fonctionnel*|nicht-funktional*|nichtfunktional*|нефункциональн*|非功能|非機能|비기능",
+  phase: "phase|fase|faza|фаза|этап|阶段|階段|フェーズ|단계",
   /** Numbered like requirements, and none. */
   stage:
-    "phase|fase|step|paso|passo|étape|schritt|этап|шаг|stage|sprint|week|day|option|scenario|example|figure|table|appendix|version|v|session|iteration|milestone|level|阶段|步骤|フェーズ|ステップ|단계",
+    "step|paso|passo|étape|schritt|шаг|stage|sprint|week|day|option|scenario|example|figure|table|appendix|version|v|session|iteration|milestone|level|步骤|ステップ",
   notToBuild:
     "out of scope|out-of-scope|not in scope|non-goal*|won't do|won't have|future|withdrawn|current behavior|current behaviour|defect|fuera de alcance|fora do escopo|hors périmètre|nicht im umfang|вне рамок|范围外|不在范围|対象外|スコープ外|범위 외",
   task: "task|tasks|tarea|tareas|tarefa|tarefas|tâche|tâches|aufgabe|aufgaben|attività|taak|zadanie|задача|задачи|görev|任务|任務|タスク|작업|태스크",
@@ -21,6 +22,7 @@ const WORDS = {
   cites: "validates|satisfies|valida|対応要件|関連要件|相关需求|对应需求|验证需求|관련 요구사항",
   files:
     "file|files|archivo|archivos|arquivo|arquivos|fichier|fichiers|datei|dateien|файл|файлы|ファイル|文件|檔案|파일",
+  goal: "goal|meta|but|ziel|obiettivo|目标|目標|목표",
   purpose: "purpose|propósito|objetivo|objectif|zweck|цель|目的|목적",
   note: "note|notes|nota|notas|hinweis|notiz|примечание|备注|注意|メモ|備考|참고",
   leverage: "leverage|contract|contracts|活用|复用",

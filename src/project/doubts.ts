@@ -1,7 +1,7 @@
 import { callTo } from "../base/calls.js";
 import { listSome } from "../base/text.js";
 import type { DocumentRef, Doubt } from "../model/documents.js";
-import { DOUBTS } from "../model/doubts.js";
+import { conflictDoubt, DOUBTS } from "../model/doubts.js";
 import type { Scope } from "../model/spec.js";
 import type { ProjectSnapshot } from "./snapshot.js";
 
@@ -11,6 +11,14 @@ export function warnOf(project: ProjectSnapshot, doubts: readonly Doubt[]): void
 
 export function doubtsIn(project: ProjectSnapshot, refs: readonly DocumentRef[]): Doubt[] {
   return refs.flatMap((ref) => project.extract(ref, DOUBTS) ?? []);
+}
+
+/** Whatever is quoted from a file in conflict may be the side that loses. */
+export function warnOfConflicts(project: ProjectSnapshot, paths: readonly string[]): void {
+  for (const path of paths) {
+    const document = project.alreadyRead(path);
+    if (document) warnOf(project, conflictDoubt(document));
+  }
 }
 
 /** Why a list may hold other tasks than were read. */

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { getOrAdd } from "../base/collections.js";
 import { asFailure, SpecbriefError } from "../base/errors.js";
+import { within } from "../base/waiting.js";
 import { CONFIG_FILE } from "../config/config.js";
 import type { Git } from "../git/repository.js";
 import type { Inventory } from "../layouts/inventory.js";
@@ -24,6 +25,8 @@ export interface Caller {
   progress(done: number, total: number): void;
   /** Aborted once nobody waits for the answer: the call was cancelled, or ran out of time. */
   readonly signal?: AbortSignal;
+  /** By `performance.now()`, when a part of the answer becomes better than more waiting. */
+  readonly settlesAt?: number | undefined;
 }
 
 const readings = new WeakMap<DocumentRef, string>();
@@ -107,6 +110,11 @@ export class ProjectSnapshot {
     return undefined;
   };
 
+  /** The document at a path, if this call has read it. */
+  alreadyRead(path: string): MarkdownDocument | undefined {
+    return [...this.opened.values()].find((document) => document.path === path);
+  }
+
   /** Like `read`, but throws what went wrong. */
   require(ref: DocumentRef): MarkdownDocument {
     const found = this.open(ref, true);
@@ -139,20 +147,18 @@ export class ProjectSnapshot {
 
   /** Extracts from many documents, and lets other calls run meanwhile. A stopped call finishes this, for its retry. */
   async prepare<T>(refs: readonly DocumentRef[], extractor: Extractor<T>): Promise<(T | undefined)[]> {
-    this.catalogue.load();
-    const { documents } = this.state;
     const values: (T | undefined)[] = [];
-    for (const ref of refs) {
-      const { hits } = documents;
-      values.push(this.extract(ref, extractor));
-      // Reading the clock costs as much as a document that is already known.
-      const wasKnown = documents.hits > hits && values.length % 256 !== 0;
-      if (wasKnown || performance.now() - this.lastYield < BUSY_MS) continue;
-      this.caller.progress(values.length, refs.length);
-      await this.letOthersRun();
-    }
-    this.signal.throwIfAborted();
+    await this.extractInto(values, refs, extractor);
     return values;
+  }
+
+  /** Like `prepare`, but gives the first values only if time runs short. The rest goes on, for the next call. */
+  async prepareInTime<T>(refs: readonly DocumentRef[], extractor: Extractor<T>): Promise<(T | undefined)[]> {
+    const { settlesAt } = this.caller;
+    if (settlesAt === undefined) return this.prepare(refs, extractor);
+    const values: (T | undefined)[] = [];
+    await within(this.extractInto(values, refs, extractor), settlesAt - performance.now(), () => undefined);
+    return [...values];
   }
 
   tasks(scope: Scope): readonly Task[] {
@@ -182,6 +188,25 @@ export class ProjectSnapshot {
 
   warn(message: string): void {
     this.caller.warn(message);
+  }
+
+  private async extractInto<T>(
+    values: (T | undefined)[],
+    refs: readonly DocumentRef[],
+    extractor: Extractor<T>,
+  ): Promise<void> {
+    this.catalogue.load();
+    const { documents } = this.state;
+    for (const ref of refs) {
+      const { hits } = documents;
+      values.push(this.extract(ref, extractor));
+      // Reading the clock costs as much as a document that is already known.
+      const wasKnown = documents.hits > hits && values.length % 256 !== 0;
+      if (wasKnown || performance.now() - this.lastYield < BUSY_MS) continue;
+      this.caller.progress(values.length, refs.length);
+      await this.letOthersRun();
+    }
+    this.signal.throwIfAborted();
   }
 
   private async letOthersRun(): Promise<void> {

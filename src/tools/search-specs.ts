@@ -51,6 +51,8 @@ export const searchSpecs = defineTool({
     suggestions: z.array(z.string()),
     /** Where little was found: the places of the markdown that `all` would add. */
     notSearched: z.array(z.object({ path: z.string(), files: z.number() })).optional(),
+    /** Set while the project is still being indexed: the documents searched and left. */
+    unfinished: z.object({ searched: z.number(), left: z.number(), current: z.string().optional() }).optional(),
   }),
   commands: [
     {
@@ -69,9 +71,9 @@ export const searchSpecs = defineTool({
     const budget = call.budget(asked, USUAL_TOKENS, "search", Math.max(0, limit - USUAL_LIMIT) * 150);
     const { hits, passages, omitted } = showHits(project, found, budget);
     call.serve(passages);
-    const { corrections, missing, suggestions } = found;
+    const { corrections, missing, suggestions, unfinished } = found;
     const notSearched = found.notSearched.length > 0 ? found.notSearched : undefined;
-    return { query, hits, omitted, corrections, missing, suggestions, notSearched };
+    return { query, hits, omitted, corrections, missing, suggestions, notSearched, unfinished };
   },
   render: renderSearch,
 });

@@ -297,3 +297,18 @@ test("a warm server answers as a fresh one after each change of state", async ()
     expect(text).toBe(await next(open(root)));
   }
 });
+
+test.each([
+  ["Fase 8.5: Colmenas", "**Objetivo:** Mover las colmenas", "**Requisitos:** COL-01"],
+  ["阶段 8.5：蜂箱", "**目标：** Mover las colmenas", "**需求：** COL-01"],
+])("a roadmap with the labels of %s gives a plan its goal and requirements", async (heading, ...fields) => {
+  const files = {
+    "ROADMAP.md": lines("# Ruta", `### ${heading}`, ...fields),
+    "REQUIREMENTS.md": lines("# Lista", "- [ ] **COL-01**: Cada colmena tiene techo", "- [ ] **COL-02**: Otra cosa"),
+    "phases/08.5-colmenas/08.5-01-PLAN.md": plan(),
+  };
+  expect(await open(planning(files)).text("list_specs")).toContain("Mover las colmenas");
+  const brief = await nextOf(files);
+  expect(brief).toContain("Cada colmena tiene techo");
+  expect(brief).not.toContain("Otra cosa");
+});

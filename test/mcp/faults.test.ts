@@ -6,7 +6,7 @@ import { cacheFiles } from "../../src/project/disk-cache.js";
 import { open } from "../support/engine.js";
 import { setLimits } from "../support/limits.js";
 import { isPosix, startRaw } from "../support/processes.js";
-import { project, repository, scratch, write } from "../support/project.js";
+import { git, project, repository, scratch, write } from "../support/project.js";
 import { KILN, KILN_TASKS } from "../support/samples.js";
 
 const failing = (name, match, code) => `
@@ -112,9 +112,9 @@ describe("a client", () => {
   });
 });
 
-test("long indexing reports progress, lets other calls through, and goes on after a timeout", async () => {
-  setLimits({ callMilliseconds: 1_500 });
-  const server = startRaw(project({ ...KILN, ...fillers(40) }), { preload: slowReads(50) });
+test("long indexing reports progress, lets other calls through, and goes on after a search has answered from a part", async () => {
+  setLimits({ callMilliseconds: 6_000 });
+  const server = startRaw(project({ ...KILN, ...fillers(80) }), { preload: slowReads(50) });
   let isAnswered = false;
   const first = server
     .request("tools/call", { name: "search_specs", arguments: { query: "shelf" }, _meta: { progressToken: "p" } })
@@ -130,12 +130,26 @@ test("long indexing reports progress, lets other calls through, and goes on afte
     expect.stringContaining("soak"),
     false,
   ]);
-  expect((await first).result.content[0].text).toMatch(/^TIMEOUT: .*1.5 s/);
+  expect((await first).result.content[0].text).toMatch(/^Still indexing: searched \d+ of 8\d documents/);
   await vi.waitFor(
-    async () => expect(await server.text("get_context_status")).toMatch(/ 4\d documents catalogued/),
+    async () => expect(await server.text("get_context_status")).toMatch(/ 8\d documents catalogued/),
     20_000,
   );
-  expect(await server.text("search_specs", { query: "shelf 39" })).toContain("filler-39.md");
+  expect(await server.text("search_specs", { query: "shelf 79" })).toMatch(/^\S+filler-79.md/);
+});
+
+test("a search that time cuts short holds the current spec, and claims nothing of the rest", async () => {
+  setLimits({ callMilliseconds: 4_000 });
+  const spec = (name, text) => ({ [`.kiro/specs/${name}/design.md`]: `# Design\n\n${text}\n` });
+  const others = Array.from({ length: 90 }, (_, at) => spec(`filler-${at}`, "Plain shelves."));
+  const root = repository(
+    Object.assign(spec("zinc", "The zinc glaze runs."), spec("yarn", "Wool is dyed."), ...others),
+  );
+  git(root, ["checkout", "-q", "-b", "zinc"]);
+  const text = await startRaw(root, { preload: slowReads(50) }).text("search_specs", { query: "glaze wool" });
+  expect(text).toMatch(/^Still indexing: searched \d+ of 92 documents, with all of zinc\./);
+  expect(text).toContain("Not found: wool.");
+  expect(text).toContain("The zinc glaze runs.");
 });
 
 describe("the disk cache", () => {

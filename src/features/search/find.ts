@@ -6,11 +6,12 @@ import { scopeOf } from "../../model/spec.js";
 import { type Decision, decisionsAmong } from "../../project/decisions.js";
 import { guidesAbove } from "../../project/guides.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { type Found, type Indexed, search } from "../../search/search.js";
+import { type Found, search } from "../../search/search.js";
 import { worthOf } from "../../search/tokenizer.js";
 import { DECISIONS } from "../../search/weights.js";
 import { findTask } from "../../tasks/find.js";
 import { otherDocuments, type Place, placesOf } from "../read/other-documents.js";
+import { indexInTime, type Unfinished } from "./indexing.js";
 
 export interface Asked {
   readonly query: string;
@@ -24,11 +25,13 @@ export interface Searched extends Found {
   readonly decisions: ReadonlyMap<string, Decision>;
   /** Where little was found: the markdown that `all` would add. */
   readonly notSearched: Place[];
+  readonly unfinished: Unfinished | undefined;
 }
 
 export function checkQuery(query: string): void {
   if (query.length > LIMITS.queryCharacters) {
-    throw new SpecbriefError("TOO_LARGE", "query is over the limit of 1,000 characters. Keep its main words.");
+    const limit = inFigures(LIMITS.queryCharacters);
+    throw new SpecbriefError("TOO_LARGE", `query is over the limit of ${limit} characters. Keep its main words.`);
   }
   if (!/[\p{L}\p{N}]/u.test(query))
     throw new SpecbriefError("INVALID_ARGUMENT", "query holds no letter or digit. Give a word to look for.");
@@ -48,14 +51,13 @@ async function searchIn(
   guides: readonly Guide[],
   { query, limit }: Asked,
 ): Promise<Searched> {
-  const { vocabulary, segments } = project.catalogue.index;
-  const known = await project.prepare(refs, segments);
+  const { indexed, unfinished } = await indexInTime(project, refs, guides);
   const decisions = new Map(decisionsAmong(project, guides).map((decision) => [decision.ref.path, decision]));
-  const index = refs.flatMap((ref, at): Indexed | [] => {
-    const segment = known[at];
-    return segment ? { ref, segment, weight: DECISIONS[decisions.get(ref.path)?.standing ?? "in force"] } : [];
+  const index = indexed.map((each) => {
+    const decision = decisions.get(each.ref.path);
+    return decision ? { ...each, weight: DECISIONS[decision.standing] } : each;
   });
-  return { ...search(index, vocabulary, query, limit), decisions, notSearched: [] };
+  return { ...search(index, project.catalogue.index.vocabulary, query, limit), decisions, notSearched: [], unfinished };
 }
 
 /** Listing every folder costs more than a search, so a project that shows no guide is spared it while its specs answer. */
@@ -88,6 +90,6 @@ export async function findPassages(project: ProjectSnapshot, asked: Asked): Prom
   }
   if (spec !== undefined) return searchIn(project, project.focusOn(project.find(spec)).documents, [], asked);
   const found = await searchProject(project, asked);
-  project.catalogue.noteIndexed();
+  if (!found.unfinished) project.catalogue.noteIndexed();
   return found;
 }

@@ -12,7 +12,7 @@ import type { Hit } from "../../search/search.js";
 import { baseName } from "../../workspace/paths.js";
 import { extentsOf } from "./extents.js";
 import type { Searched } from "./find.js";
-import { renderHit, renderNotSearched, type ShownHit } from "./render.js";
+import { renderHit, renderNotSearched, renderUnfinished, type ShownHit } from "./render.js";
 import { bodyLines, Said } from "./said.js";
 import { snippetOf } from "./snippets.js";
 
@@ -214,5 +214,6 @@ class HitWriter {
 export function showHits(project: ProjectSnapshot, found: Searched, budget: Budget): ShownHits {
   budget.spend(12 * (1 + found.corrections.length) + 4 * Math.min(5, found.missing.length));
   budget.charge(renderNotSearched(found.notSearched));
+  budget.charge(renderUnfinished(found.unfinished));
   return new HitWriter(project, found, budget).write();
 }

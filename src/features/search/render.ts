@@ -1,10 +1,12 @@
 import { argument, byReader, raiseBudget } from "../../base/calls.js";
 import { present } from "../../base/collections.js";
 import { onOneLine } from "../../base/controls.js";
+import { inFigures } from "../../base/limits.js";
 import { clip, count, listSome } from "../../base/text.js";
 import { headerOf, type Passage } from "../../reply/passage.js";
 import type { Found } from "../../search/search.js";
 import { describePlaces, type Place } from "../read/other-documents.js";
+import type { Unfinished } from "./indexing.js";
 
 export interface ShownHit extends Omit<Passage, "served"> {
   readonly spec?: string | undefined;
@@ -24,6 +26,7 @@ export interface SearchResult extends Pick<Found, "corrections" | "missing" | "s
   readonly hits: readonly ShownHit[];
   readonly omitted: number;
   readonly notSearched?: readonly Place[] | undefined;
+  readonly unfinished?: Unfinished | undefined;
 }
 
 export function renderHit(hit: ShownHit): string {
@@ -44,23 +47,36 @@ export function renderNotSearched(places: readonly Place[]): string {
     : `Not searched: ${describePlaces(places, 3)}. ${byReader({ agent: "all: true", person: argument("all", true) })} adds this other markdown.`;
 }
 
+export function renderUnfinished(unfinished: Unfinished | undefined): string {
+  if (!unfinished) return "";
+  const { searched, left, current } = unfinished;
+  const among = current === undefined ? "" : `, with all of ${current}`;
+  return `Still indexing: searched ${inFigures(searched)} of ${inFigures(searched + left)} documents${among}. Search again for the other ${inFigures(left)}, or name a spec.`;
+}
+
 export function renderSearch(result: SearchResult): string {
   const { query, hits, omitted, corrections, missing, suggestions } = result;
   const notSearched = renderNotSearched(result.notSearched ?? []);
+  const unfinished = renderUnfinished(result.unfinished);
   if (hits.length === 0) {
     const hint = suggestions.length > 0 ? ` The project does use: ${suggestions.join(", ")}.` : "";
-    return present([`No passage matches ${clip(onOneLine(query), 80)}.${hint}`, notSearched]).join("\n");
+    return present([
+      unfinished,
+      `No passage ${unfinished && "of those "}matches ${clip(onOneLine(query), 80)}.${hint}`,
+      notSearched,
+    ]).join("\n");
   }
   const notes = present([
     corrections.length > 0 &&
       `Read ${corrections.map(({ typed, read }) => `${clip(typed, 30)} as ${read}`).join(", ")}.`,
     missing.length > 0 &&
-      `${notSearched ? "Not found" : "Found nowhere"}: ${listSome(
+      `${notSearched || unfinished ? "Not found" : "Found nowhere"}: ${listSome(
         missing.map((word) => clip(word, 30)),
         5,
       )}.`,
   ]);
   return present([
+    unfinished,
     notes.join(" "),
     ...hits.map(renderHit),
     omitted > 0 && `${count(omitted, "more hit")} did not fit: ${raiseBudget()}.`,

@@ -1,5 +1,6 @@
 import { causeOf } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
+import { within } from "../../base/waiting.js";
 import { deadMentions } from "../../features/checks/served.js";
 import type { ToolCall } from "./call.js";
 import type { Tool } from "./tool.js";
@@ -14,16 +15,12 @@ const notCompared = (why: string): string[] => [
 ];
 
 /** Reading a large project's source or history goes on after this has given up, so a later call finds it done. */
-function compare({ opened, passages }: ToolCall, deadline: number): Promise<string[]> {
-  return new Promise((resolve) => {
-    // A comparison that has little to read is always waited for.
-    const left = Math.max(LIMITS.compareMilliseconds / 10, deadline - performance.now());
-    const timer = setTimeout(() => resolve(notCompared("it is still being read")), left);
-    void (opened ? deadMentions(opened.project, passages) : Promise.resolve([]))
-      .catch((error) => notCompared(causeOf(error)))
-      .then(resolve)
-      .finally(() => clearTimeout(timer));
-  });
+async function compare({ opened, passages }: ToolCall, deadline: number): Promise<string[]> {
+  if (!opened) return [];
+  const comparing = deadMentions(opened.project, passages).catch((error) => notCompared(causeOf(error)));
+  // A comparison that has little to read is always waited for.
+  const left = Math.max(LIMITS.compareMilliseconds / 10, deadline - performance.now());
+  return within(comparing, left, () => notCompared("it is still being read"));
 }
 
 /**

@@ -1,10 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { unique } from "../../base/collections.js";
 import { onOneLine } from "../../base/controls.js";
 import { LIMITS } from "../../base/limits.js";
 import { clip, count, shortHash } from "../../base/text.js";
 import { estimateTokens, startWithin } from "../../base/tokens.js";
 import type { BudgetName } from "../../config/config.js";
 import type { Excerpt } from "../../model/documents.js";
+import { warnOfConflicts } from "../../project/doubts.js";
 import type { ContextEngine, Opened } from "../../project/engine.js";
 import type { Caller, ProjectSnapshot } from "../../project/snapshot.js";
 import { Budget } from "../../reply/budget.js";
@@ -39,6 +41,7 @@ export class ToolCall implements Caller {
     private readonly projectPath: string | undefined,
     readonly signal: AbortSignal,
     readonly progress: Progress = () => undefined,
+    readonly settlesAt?: number,
   ) {
     this.engine = runtime.engine;
     this.tracker = runtime.tracker;
@@ -140,6 +143,8 @@ export class ToolCall implements Caller {
   serve(passages: readonly Passage[]): void {
     this.passages = passages;
     this.served = passages.flatMap(({ served }) => served);
+    const paths = unique(passages.map(({ path }) => path));
+    if (this.opened) warnOfConflicts(this.opened.project, paths);
   }
 
   /** A reply's `rev` covers its text and its sources, so it holds only while the same call would give the same. */

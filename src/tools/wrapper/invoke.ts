@@ -14,6 +14,8 @@ import { runsBesideOthers, type Tool, writesProject } from "./tool.js";
 const SLACK = 1.04;
 /** Nobody cancels a call that is quicker than this, so it need not stop to listen. */
 const NOTICED_MS = 50;
+/** The share of its time that a call may wait for indexing, if it can answer from a part. */
+const WAITING_SHARE = 0.45;
 
 export interface Success {
   readonly ok: true;
@@ -115,7 +117,8 @@ async function answer(
     const args = parseArguments(tool, raw);
     if (typeof args.query === "string") query = args.query.slice(0, LIMITS.queryCharacters);
     const projectPath = typeof args.projectPath === "string" ? args.projectPath : undefined;
-    call = new ToolCall(runtime, projectPath, stop.signal, options.progress);
+    const settlesAt = options.patient ? undefined : started + LIMITS.callMilliseconds * WAITING_SHARE;
+    call = new ToolCall(runtime, projectPath, stop.signal, options.progress, settlesAt);
     const work = runAgainstCode(tool, args, call);
     // A write keeps its turn until it has really ended, and its reply must say whether it happened.
     const result = tool.result.parse(

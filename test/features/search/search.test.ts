@@ -80,3 +80,10 @@ test("a long line is shown around its match", async () => {
   }).call("search_specs", { query: "bisque" });
   expect(text).toMatch(/^docs\/specs\/a.md:1-1 \[excerpt\]\n….*The bisque is cone four\.$/);
 });
+
+test("a hit from a file in conflict says so, and a conflict elsewhere is not mentioned", async () => {
+  const conflict = lines("# Wheels", "<<<<<<< HEAD", "Pedals are oiled daily.", "=======", "Never.", ">>>>>>> other");
+  const { text } = open({ ...FILES, "docs/specs/wheels.md": conflict });
+  expect(await text("search_specs", { query: "pedals" })).toContain("wheels.md:2: the markers of a merge conflict");
+  expect(await text("search_specs", { query: "fumes" })).not.toContain("Warning");
+});

@@ -6,16 +6,18 @@ import { resolveCitations, splitCitations } from "../../../model/citations.js";
 import type { DocumentRef, Excerpt, Reader } from "../../../model/documents.js";
 import { indexRequirements } from "../../../model/requirements.js";
 import type { InheritedRequirements } from "../../../model/spec.js";
+import { anyWord, type Word } from "../../../model/words.js";
 import { CODE, idKey, leadingParts, PART, PHASE_ID } from "./ids.js";
 
 const PHASE = new RegExp(
-  String.raw`^[^\p{L}\p{N}]{0,6}(?:[\w.]{1,30}\] )?Phase ${CODE}(${PHASE_ID})(?: ?\([^()]*\))? ?[:：—–-] ?(.*)`,
+  String.raw`^[^\p{L}\p{N}]{0,6}(?:[\w.]{1,30}\] )?${anyWord("phase")} ?${CODE}(${PHASE_ID})(?: ?\([^()]*\))? ?[:：—–-] ?(.*)`,
   "iu",
 );
 const FINISHED_ROW = new RegExp(
-  String.raw`^\| ?(?:Phase )?${CODE}(${PHASE_ID})[.:]? .*\| ?(?:✅ ?)?(?:Complete|Shipped|Done)\b`,
-  "i",
+  String.raw`^\| ?(?:${anyWord("phase")} ?)?${CODE}(${PHASE_ID})[.:]? .*\| ?(?:✅ ?)?(?:Shipped\b|${anyWord("done")})`,
+  "iu",
 );
+const PHASE_CELL = new RegExp(String.raw`^\s*(?:(?:Phases|${anyWord("phase")}) ?)?(?:[A-Z][A-Z\d_]*-)?\d`, "iu");
 const SHIPPED = /✅|\b(?:SHIPPED|COMPLETED?)\b|\((?:shipped|completed?|done)\b/;
 
 export interface RoadmapPhase {
@@ -78,7 +80,7 @@ function traceability(document: MarkdownDocument): Map<string, string[]> {
   const byPhase = new Map<string, string[]>();
   for (const line of document.plainLines) {
     const [, id, cell] = /^\| *\**([A-Z][A-Z\d-]*-\d+[a-z]?)\** *\|([^|]*)\|/.exec(line.slice(0, 400)) ?? [];
-    if (!id || !/^\s*(?:Phases? )?(?:[A-Z][A-Z\d_]*-)?\d/i.test(cell ?? "")) continue;
+    if (!id || !PHASE_CELL.test(cell ?? "")) continue;
     const text = cell?.replace(/[(:—].*/, "") ?? "";
     for (const number of unique([...phasesIn(text, false), ...phasesIn(text, true)]))
       getOrAdd(byPhase, number, () => []).push(id);
@@ -92,8 +94,8 @@ export interface Milestone {
   readonly requirements?: DocumentRef;
 }
 
-function labelValue(document: MarkdownDocument, range: LineRange, label: string): string {
-  const pattern = new RegExp(`^(?:- )?${label} ?[:：] ?(.*)`, "i");
+function labelValue(document: MarkdownDocument, range: LineRange, labels: readonly Word[]): string {
+  const pattern = new RegExp(`^(?:- )?${anyWord(...labels)} ?[:：] ?(.*)`, "iu");
   const lines = document.plainLines.slice(range.start - 1, range.end).map(plainText);
   return present(lines.map((line) => pattern.exec(line)?.[1]))[0] ?? "";
 }
@@ -111,8 +113,8 @@ export function phaseRequirements(
     return { roadmap, requirements, phase: roadmap?.derive(parseRoadmap).phases.get(number), traced };
   });
   const { roadmap, phase } = sources.find((each) => each.phase?.detailed) ?? sources.find((each) => each.phase) ?? {};
-  const value = (label: string): string => (roadmap && phase ? labelValue(roadmap, phase.range, label) : "");
-  const stated = splitCitations(value("Requirements")).filter((citation) => /\d/.test(citation));
+  const value = (...labels: Word[]): string => (roadmap && phase ? labelValue(roadmap, phase.range, labels) : "");
+  const stated = splitCitations(value("requirement")).filter((citation) => /\d/.test(citation));
 
   // Ids are used again from milestone to milestone, so only one that knows this phase may define them.
   const defines = (document: MarkdownDocument | undefined): boolean =>
@@ -126,13 +128,13 @@ export function phaseRequirements(
   const requirements = present([owner?.requirements]);
   const { found } = resolveCitations(indexRequirements(requirements), citations);
   return {
-    goal: value("Goal") || (phase?.title ?? ""),
+    goal: value("goal") || value("purpose") || (phase?.title ?? ""),
     excerpts: present<Excerpt>([
       roadmap && phase && { document: roadmap, ranges: [phase.range] },
       found[0] && { document: found[0].document, ranges: found },
     ]),
     requirements,
     citations,
-    dependsOn: phasesIn(value("Depends on").replace(/\([^()]*\)/g, ""), number.includes("-")),
+    dependsOn: phasesIn(value("dependsOn").replace(/\([^()]*\)/g, ""), number.includes("-")),
   };
 }
