@@ -36,7 +36,7 @@ export interface Witnessed<T> {
 /** The words of a project's source files, kept between calls and on disk. `Source` decides what to check of it. */
 export class SourceIndex implements Store {
   list?: FileList | undefined;
-  /** Counts the lists that were taken. */
+  /** Rises with each list that is taken. */
   lists = 0;
   /** Counts the changes to the entries. */
   version = 0;
@@ -45,6 +45,8 @@ export class SourceIndex implements Store {
   readonly existing = new LRUCache<string, Witnessed<boolean>>({ max: KNOWN_NAMES });
   readonly declared = new LRUCache<string, Witnessed<Declaration[]>>({ max: KNOWN_NAMES });
   private loaded?: Map<string, SourceEntry>;
+  private listing: Promise<unknown> = Promise.resolve();
+  private listsBegun = 0;
   private savedVersion = 0;
   private timer?: NodeJS.Timeout | undefined;
   private readonly cacheKey: string;
@@ -56,6 +58,21 @@ export class SourceIndex implements Store {
   get entries(): Map<string, SourceEntry> {
     this.loaded ??= (readCache(this.cacheKey) as Map<string, SourceEntry> | undefined) ?? new Map();
     return this.loaded;
+  }
+
+  /** Calls that wait together share one list, which is begun after all of them asked. */
+  listAgain(take: () => Promise<FileList>): Promise<FileList> {
+    const begunBefore = this.listsBegun;
+    const turn = this.listing.then(async () => {
+      if (this.list && this.lists > begunBefore) return this.list;
+      this.listsBegun++;
+      this.list = await take();
+      this.lists = this.listsBegun;
+      this.isFilled = false;
+      return this.list;
+    });
+    this.listing = turn.catch(() => undefined);
+    return turn;
   }
 
   /** A file as it is on disk now. It is read only if it has changed. */

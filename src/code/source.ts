@@ -244,13 +244,10 @@ export class Source {
 
   private async listIf(isCurrent: boolean | undefined): Promise<FileList> {
     const { index, project } = this;
-    if (!isCurrent || !index.list) {
-      index.list = await FileList.take(project);
-      index.lists++;
-      index.isFilled = false;
-      this.isListNew = true;
-    }
-    for (const problem of index.list.problems) project.warn(problem);
-    return index.list;
+    const known = isCurrent ? index.list : undefined;
+    const list = known ?? (await index.listAgain(() => FileList.take(project)));
+    this.isListNew ||= !known;
+    for (const problem of list.problems) project.warn(problem);
+    return list;
   }
 }
