@@ -62,7 +62,10 @@ function merged(byFile: readonly (readonly SpecPiece[])[]): SpecPiece[] {
 function livingFirst(project: ProjectSnapshot, governors: readonly Governor[]): Governor[] {
   const worth = ({ spec, score, basis }: Governor): number =>
     basis === "stated" ? score : score * STANDING[standingOf(project, spec)];
-  return governors.toSorted((a, b) => worth(b) - worth(a));
+  const sorted = governors.toSorted((a, b) => worth(b) - worth(a));
+  // However many changes cite the file, the best living spec is among the first two.
+  const living = sorted.find(({ spec, basis }) => basis !== "contract" && standingOf(project, spec) === "living");
+  return unique([...sorted.slice(0, 1), ...(living && living.basis !== "stated" ? [living] : []), ...sorted]);
 }
 
 /** Code comes before its tests, and those before all else. */

@@ -127,10 +127,13 @@ export class PassageFinder {
     });
   }
 
-  /** A spec that a rule gives a file to, and that never speaks of it, still says what it is for. */
+  /** A living spec that never speaks of a file of its own still says what it is for. */
   private openingOf(governor: Governor | undefined, found: readonly Scored[]): Pick<Scored, "unit" | "basis">[] {
-    const opening = found.length === 0 && governor?.basis === "stated" && this.candidatesIn(governor.spec)[0];
-    return opening ? [{ unit: opening.unit, basis: "stated rule" }] : [];
+    if (!governor || found.length > 0) return [];
+    const isStated = governor.basis === "stated";
+    const [opening] =
+      isStated || standingOf(this.project, governor.spec) === "living" ? this.candidatesIn(governor.spec) : [];
+    return opening ? [{ unit: opening.unit, basis: isStated ? "stated rule" : "inference" }] : [];
   }
 
   /** Tasks are listed apart, so their lines are no candidates. */

@@ -14,6 +14,8 @@ import { SHARES } from "./weights.js";
 export const FILE_CONTEXT_TOKENS = 1_500;
 const POINTER_TOKENS = 90;
 const MAX_POINTERS = 8;
+/** More of a guide that must be cut would be parts that have nothing to do with the files. */
+const PART_OF_GUIDE_TOKENS = 350;
 /** For the place and the headings that stand above a passage. */
 const HEADER_TOKENS = 30;
 
@@ -30,7 +32,11 @@ function fileLines({ files, changes }: FileContext, withReasons: boolean): strin
   const specsOf = ({ governors }: FileFacts): string =>
     listSome(
       governors.map(({ spec, basis, reason }) =>
-        withReasons ? `${spec.name} (${reason})` : basis === "inferred" ? `${spec.name} (inferred)` : spec.name,
+        withReasons
+          ? `${spec.name} (${basis === "inferred" ? "inferred: " : ""}${reason})`
+          : basis === "inferred"
+            ? `${spec.name} (inferred)`
+            : spec.name,
       ),
       3,
     );
@@ -102,8 +108,9 @@ class Draft {
     let left = room - this.budget.cost(title) - 1;
     const pieces = guides.flatMap((guide, at) => {
       const share = left / Math.min(guides.length - at, 2);
-      const part = piecesOf(bestPart(guide, this.context.topic, share - HEADER_TOKENS));
       const whole = piecesOf(guide);
+      const most = tokensOf(whole) <= share ? share : Math.min(share - HEADER_TOKENS, PART_OF_GUIDE_TOKENS);
+      const part = piecesOf(bestPart(guide, this.context.topic, most));
       if (tokensOf(part) < tokensOf(whole) || part.length > whole.length) this.cut.push(...whole.slice(0, 1));
       left -= tokensOf(part);
       return part;

@@ -54,6 +54,11 @@ describe("for files", () => {
     expect(text).toContain("tools/rake.py (new): no spec governs it");
   });
 
+  test("says that a spec is only inferred, and gives its opening where it never speaks of the file", async () => {
+    const { text } = await open(MILL).call("get_file_context", { files: ["src/mill/zither.ts"] });
+    expect(text).toMatch(/mill \(inferred: .*is described here/s);
+  });
+
   test("takes a name that fits several files for none of them", async () => {
     const { call } = open({ ...MILL, "src/bakery/stones.ts": "" });
     expect((await call("get_file_context", { files: ["src/bakery/stones.ts"] })).tasks).toEqual([]);
