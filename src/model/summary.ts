@@ -35,6 +35,14 @@ function goalOf(document: MarkdownDocument): string | undefined {
   return goal && plainText(document.text(goal).replace(GOAL, "").split("\n**")[0] ?? "");
 }
 
+/** A paragraph that ends in a colon goes on in the list below it. Without one, it says nothing by itself. */
+function completed(document: MarkdownDocument, paragraph: LineRange): string | undefined {
+  const text = plainText(document.text(paragraph));
+  if (!/[:：]$/.test(firstSentence(text))) return text;
+  const [next] = document.blocksIn({ start: paragraph.end + 1, end: paragraph.end + 2 });
+  return next?.kind === "item" ? `${text} ${plainText(document.text(next).replace(/^\s*\S+\s+/, ""))}` : undefined;
+}
+
 export function summaryOf(document: MarkdownDocument): string {
   const { fields } = document.frontMatter;
   const stated = asText(field(fields, "description") ?? field(fields, "summary"));
@@ -45,16 +53,23 @@ export function summaryOf(document: MarkdownDocument): string {
       const line = document.line(start).trim();
       return kind === "text" && !/^[>[!<_@]/.test(line) && !(skipLabelled && LABELLED.test(line));
     });
-    return found && plainText(document.text(found));
+    return found && completed(document, found);
   };
   const opening =
     (introduction && paragraph(introduction, false)) || goalOf(document) || paragraph(document.whole, true);
   return firstSentence(stated || named || opening || document.title?.title || "");
 }
 
-/** Without the words with which introductions lead up to their subject. */
-export function firstSentence(text: string, length = 110): string {
-  const lead = /^This (?:document|spec|specification|feature)\b[^.]{0,50}?\b(?:requirements|design) (?:for|of|to) /i;
-  const sentence = /^.{25,}?(?:\.(?= [A-Z])|。)/.exec(text.slice(0, 400))?.[0] ?? text;
-  return clip(sentence.replace(lead, "").replace(/\s+/g, " "), length);
+/** The stop of an abbreviation, an initial or an ellipsis ends no sentence. */
+const SENTENCE = /^.{25,}?(?:(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl|approx|[A-Z])|\.)[.!?](?= )|[。！？])/;
+
+/** Up to a break between clauses that no bracket holds. */
+const CLAUSE = /^(?:[^()]|\([^()]*\)){60,}?(?= — |[;:] )/;
+
+/** One that runs past `length` ends with its first clause, or failing that is cut. */
+export function firstSentence(text: string, length = 240): string {
+  const start = text.slice(0, 600).replace(/\s+/g, " ");
+  const sentence = SENTENCE.exec(start)?.[0] ?? start;
+  const clause = sentence.length > length && CLAUSE.exec(sentence)?.[0];
+  return clip(clause ? `${clause}.` : sentence, length);
 }
