@@ -1,10 +1,23 @@
 // Load this late: measuring text takes Unicode data that is slow to start.
 
-import truncate from "cli-truncate";
 import widthOf from "string-width";
+import { sum } from "../base/collections.js";
 import { colours, isRich } from "./terminal.js";
 
-/** Aligns harmless cells. On a terminal the last column is cut to the window. */
+const MIN_ROOM = 20;
+
+/** Breaks only at spaces, so that a path stays whole and can be copied. */
+function wrapped(text: string, room: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = lines.length > 0 ? `${lines.at(-1)} ${word}` : undefined;
+    if (longer !== undefined && widthOf(longer) <= room) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+/** Aligns harmless cells. On a terminal the last column wraps under itself, where the window leaves it room. */
 export function table(
   header: readonly string[],
   rows: readonly (readonly string[])[],
@@ -13,15 +26,15 @@ export function table(
   const widths = header
     .slice(0, -1)
     .map((_, column) => Math.max(...[header, ...rows].map((row) => widthOf(row[column] ?? ""))));
-  const room = Math.max(
-    20,
-    widths.reduce((left, width) => left - width - 2, window),
-  );
+  const indent = sum(widths, (width) => width + 2);
+  const room = window - indent < MIN_ROOM ? Number.POSITIVE_INFINITY : window - indent;
   const line = (row: readonly string[]): string =>
     row
       .map((cell, column) => {
         const width = widths[column];
-        return width === undefined ? truncate(cell, room) : cell + " ".repeat(width - widthOf(cell));
+        return width === undefined
+          ? wrapped(cell, room).join(`\n${" ".repeat(indent)}`)
+          : cell + " ".repeat(width - widthOf(cell));
       })
       .join("  ")
       .trimEnd();

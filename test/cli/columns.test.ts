@@ -11,8 +11,10 @@ test.each([
   expect(table(["Name", "Why"], [[cell, "x"]])).toBe(`Name  Why\n${cell}${" ".repeat(6 - width)}x`);
 });
 
-test("the last column is cut to a window, and whole in a pipe", () => {
-  const rows = [["a", "窯".repeat(40)]];
-  expect(table(["Id", "Title"], rows, 25)).toBe(`Id  Title\na   ${"窯".repeat(10)}…`);
-  expect(table(["Id", "Title"], rows)).toContain("窯".repeat(40));
+test("the last column wraps to a window between words, and not at all in a pipe", () => {
+  const why = "it cites src/kiln/controller/thermocouple.ts and more";
+  expect(table(["Id", "Why"], [["a", why]], 25)).toBe(
+    "Id  Why\na   it cites\n    src/kiln/controller/thermocouple.ts\n    and more",
+  );
+  expect(table(["Id", "Why"], [["a", why]])).toContain(why);
 });
