@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { cli, startRaw } from "../support/processes.js";
-import { project, scratch } from "../support/project.js";
+import { commit, project, read, repository, scratch } from "../support/project.js";
 import { KILN } from "../support/samples.js";
 
 const onPath = (process.env.PATH ?? "")
@@ -21,6 +21,60 @@ test("by default the report is not written into the project", () => {
   process.env.TMPDIR = scratch();
   expect(existsSync(cli(root, "report").stdout.trim())).toBe(true);
   expect(readdirSync(root)).toEqual([".kiro"]);
+});
+
+function report(root) {
+  const folder = scratch();
+  const data = JSON.parse(cli(root, "report", "--json", "--out", join(folder, "r.html")).stdout);
+  const page = read(folder, "r.html");
+  const titles = [...page.matchAll(/<h2[^>]*>([^<]+)/g)].map((match) => match[1]);
+  return { data, titles, text: page.slice(page.indexOf("<body>")).replace(/<[^>]+>/g, "") };
+}
+
+test("subsystem specs show their folders, age, commits since and dead names, and nothing of tasks", () => {
+  const root = repository(
+    {
+      "docs/specs/glaze.md": "# Glaze\n\n`src/glaze/mix.ts` weighs each batch with `weighBatch()`.\n",
+      "docs/specs/shelf.md": "# Shelf\n\n`src/shelf/stack.ts` stacks the pots.\n",
+      "src/glaze/mix.ts": "export function weighBatch() {}\n",
+      "src/shelf/stack.ts": "export const height = 1;\n",
+    },
+    "2021-03-01T09:00:00Z",
+  );
+  commit(root, { "src/glaze/mix.ts": "export function measureBatch() {}\n" }, "Rename", "2021-03-02T09:00:00Z");
+  commit(
+    root,
+    { "src/shelf/stack.ts": "export const height = 2;\n" },
+    "Raise\n\nSpec-Reviewed: shelf",
+    "2021-03-03T09:00:00Z",
+  );
+
+  const { data, titles, text } = report(root);
+  expect(data.upkeep).toMatchObject([
+    { spec: "glaze", folders: ["src/glaze/"], revisedAt: "2021-03-01T09:00:00Z", commitsSince: 1 },
+    { spec: "shelf", folders: ["src/shelf/"], revisedAt: "2021-03-03T09:00:00Z", commitsSince: 0 },
+  ]);
+  expect(titles).toEqual(["Needs attention", "Specs and their code", "Findings", "Heaviest documents"]);
+  expect(text).toMatch(/1Names that the code no longer hasglaze.*years ago.*Gone weighBatch/s);
+  expect(text).not.toMatch(/task/i);
+});
+
+test("open work shows its commits, and what is blocked needs attention", () => {
+  const tasks = ".kiro/specs/kiln/tasks.md";
+  const root = repository({ [tasks]: "- [ ] 1. Wire the relay\n- [ ] 2. Fit the probe\n  - Blocked: none in stock\n" });
+  commit(root, { [tasks]: read(root, tasks).replace("[ ]", "[x]") }, "Wire the relay", "2041-01-01T09:00:00Z");
+  const { text } = report(root);
+  expect(text).toMatch(/1Blocked taskskiln#2.*1 of 2 done.*none in stock.*2 commits on its tasks.*Wire the relay/s);
+});
+
+test("the page advises commands, and the JSON calls", () => {
+  const root = repository({
+    ".kiro/specs/kiln/requirements.md": "# Kiln\n",
+    ".kiro/specs/wheel/tasks.md": "- [x] 1. Centre the clay\n",
+  });
+  const { data, text } = report(root);
+  expect(data.position).toContain("get_phase_context phase=design specName=kiln");
+  expect(text).toContain("specbrief phase design kiln");
 });
 
 test.skipIf(!executablePath)("the report in a browser", async () => {
@@ -47,23 +101,24 @@ test.skipIf(!executablePath)("the report in a browser", async () => {
 
   expect([requests, complaints]).toEqual([[url], []]);
   expect(await page.locator("h2").allTextContents()).toEqual([
-    "Progress by spec",
-    "Requirement coverage",
-    "Check findings",
+    "Needs attention",
+    "Tasks",
+    "Specs and their code",
+    "Findings",
+    "What agents read",
     "Heaviest documents",
-    "Tokens served",
   ]);
-  expect(await page.locator("#progress").innerText()).toMatch(/1 of 3 done.*<img src=x/s);
+  expect(await page.locator("#tasks").innerText()).toMatch(/1 of 3 done.*Tasks cite 4 of 5 criteria/s);
+  expect(await page.locator("#specs").innerText()).toContain("<img src=x");
+  expect(await page.locator("#reading").innerText()).toMatch(/Sections read most.*never read.*plenty of room/s);
   expect(await page.locator("img, script").count()).toBe(0);
-  expect(await page.locator("#coverage").innerText()).toContain("4 of 5 cited");
   expect([await page.locator("svg circle").count(), await page.locator("svg rect").count()]).toEqual([2, 4]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
 
-  for (const key of ["Tab", "Tab", "Tab", "Enter", "Tab", "Enter"]) await page.keyboard.press(key);
-  expect([page.url().split("#")[1], await page.locator("#findings details").first().getAttribute("open")]).toEqual([
-    "findings",
-    null,
-  ]);
+  const finding = page.locator("#findings .finding").first();
+  expect(await finding.isVisible()).toBe(false);
+  await page.locator("#attention a").first().press("Enter");
+  await finding.waitFor({ state: "visible" });
 
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();

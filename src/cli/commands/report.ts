@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { phrased } from "../../base/calls.js";
 import { causeOf } from "../../base/errors.js";
 import { addCommand, onRun } from "../command.js";
 import { writeOut } from "../out-file.js";
-import { gatherReport } from "../report/data.js";
+import { asCommands } from "../phrasing.js";
+import { gatherReport, type ReportData } from "../report/data.js";
 import { reportPage } from "../report/page.js";
 import { warn } from "../terminal.js";
 
@@ -28,19 +30,26 @@ async function openInBrowser(path: string): Promise<string | undefined> {
 }
 
 export function addReport(program: Command): void {
-  const command = addCommand(program, "report", "Write an HTML report on progress, checks and token use", [
-    "report --open",
-    "report --out specs.html",
-  ])
+  const command = addCommand(
+    program,
+    "report",
+    "Write an HTML report on what needs attention, progress and what agents read",
+    ["report --open", "report --out specs.html"],
+  )
     .option("--out <file>", "where to write it (default: a temporary folder)")
     .option("--open", "open it in the browser");
   onRun(command, async (run) => {
     const { out, open } = command.opts<{ out?: string; open?: boolean }>();
-    const warnings: string[] = [];
-    const { project } = await run.open((message) => warnings.push(message));
-    const data = await gatherReport(project, warnings);
+    const gather = async (): Promise<ReportData> => {
+      const warnings: string[] = [];
+      const caller = { warn: (message: string) => void warnings.push(message), progress: run.progress.update };
+      return gatherReport((await run.runtime.engine.open(undefined, caller)).project, warnings);
+    };
+    // JSON is for programs, and advises calls. The page is for people, and advises commands.
+    const forPrograms = run.json ? await gather() : undefined;
+    const data = await phrased(asCommands(), gather);
     const path = writeOut(out, { name: "report.html", text: reportPage(data) });
-    run.show({ path, ...data, ledgers: data.ledgers.map(({ id }) => id) }, path);
+    run.show({ path, ...(forPrograms ?? data), ledgers: data.ledgers.map(({ id }) => id) }, path);
     for (const message of data.warnings) warn(message);
     const problem = open ? await openInBrowser(path) : undefined;
     if (problem) warn(`${problem}. Open the file yourself.`);

@@ -1,10 +1,18 @@
 import { compact } from "../../base/text.js";
-import { BANDS, bandOf, countedTokens, peakOf, type StoredLedger } from "../../tracking/format.js";
+import { BANDS, type Band, bandOf, countedTokens, peakOf, type StoredLedger } from "../../tracking/format.js";
 import { type Html, html } from "./html.js";
 
 const PLOT = { left: 38, top: 8, width: 356, height: 150 };
 /** More calls than this would run their dots together. */
 const MAX_DOTS = 60;
+
+/** A band's own name misleads a person: PEAK is the best. */
+export const ROOM: Record<Band, string> = {
+  PEAK: "plenty of room",
+  GOOD: "enough room",
+  DEGRADING: "little room",
+  POOR: "too little room",
+};
 
 /** Tokens over time against the quality bands. The line drops where a new period began. */
 export function ledgerChart(ledger: StoredLedger): Html {
@@ -21,7 +29,7 @@ export function ledgerChart(ledger: StoredLedger): Html {
     const floor = (BANDS[index - 1]?.below ?? 0) * window;
     const top = y(below * window);
     const bottom = y(floor);
-    const labels = html`<text x="${PLOT.left + 6}" y="${top + 13}">${name}</text><text x="${PLOT.left - 4}" y="${bottom + 4}" text-anchor="end">${compact(floor)}</text>`;
+    const labels = html`<text x="${PLOT.left + 6}" y="${top + 13}">${ROOM[name]}</text><text x="${PLOT.left - 4}" y="${bottom + 4}" text-anchor="end">${compact(floor)}</text>`;
     return html`<rect x="${PLOT.left}" y="${top}" width="${PLOT.width}" height="${(bottom - top).toFixed(1)}" fill="var(--${name})"/>${bottom - top >= 14 && labels}`;
   });
   const steps = entries.map(
@@ -35,7 +43,7 @@ export function ledgerChart(ledger: StoredLedger): Html {
             html`<circle cx="${x(time)}" cy="${y(periodTokens)}" r="2.5"><title>${tool}: ${tokens} tokens</title></circle>`,
         );
   const clock = (time: number): string => new Date(Math.min(time, 8e15)).toISOString().slice(-13, -5);
-  const label = `Tokens sent over time. The peak is ${compact(peakOf(ledger))} of ${compact(window)}, in the band ${bandOf(peakOf(ledger), window)}.`;
+  const label = `Tokens sent over time. The peak is ${compact(peakOf(ledger))} of ${compact(window)}, which leaves ${ROOM[bandOf(peakOf(ledger), window)]}.`;
   return html`<svg viewBox="0 0 400 180" role="img" aria-label="${label}">${bands}
 <text x="${PLOT.left - 4}" y="${PLOT.top + 4}" text-anchor="end">${compact(ceiling)}</text>
 <path d="M${x(from)} ${y((entries[0]?.periodTokens ?? 0) - (entries[0]?.tokens ?? 0))}${steps.join("")}"/>${dots}

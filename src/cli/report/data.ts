@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { unique } from "../../base/collections.js";
 import { requirementCoverage } from "../../features/checks/coverage.js";
 import { CHECKS } from "../../features/checks/finding.js";
 import { type CheckReport, runChecks } from "../../features/checks/run.js";
@@ -10,7 +11,10 @@ import { describeWork } from "../../reply/work-lines.js";
 import { progressOf } from "../../tasks/progress.js";
 import { workStatusOf } from "../../tasks/work-status.js";
 import { isOfProject, type StoredLedger } from "../../tracking/format.js";
+import { type LedgerStats, ledgerStats } from "../../tracking/stats.js";
 import { loadLedgers } from "../../tracking/store.js";
+import { gatherUpkeep, type Upkeep } from "./upkeep.js";
+import { gatherWork, type OpenWork } from "./work.js";
 
 const HEAVIEST = 10;
 
@@ -19,10 +23,13 @@ export interface ReportData extends CheckReport {
   readonly madeAt: string;
   readonly position: string;
   readonly specs: SpecRow[];
+  readonly upkeep: Upkeep[];
+  readonly work: OpenWork[];
   readonly coverage: { spec: string; criteria: number; uncited: string[] }[];
   readonly heaviest: { path: string; tokens: number }[];
   /** This project's. */
   readonly ledgers: StoredLedger[];
+  readonly reading: LedgerStats;
   readonly warnings: readonly string[];
 }
 
@@ -39,19 +46,24 @@ export async function gatherReport(project: ProjectSnapshot, warnings: string[])
   const weighed = inventory.documents
     .filter((ref) => !ref.archived)
     .map((ref) => ({ path: ref.path, tokens: project.extract(ref, DOCUMENT_SUMMARY)?.tokens ?? 0 }));
+  const madeAt = new Date().toISOString();
+  const ledgers = loadLedgers((message) => warnings.push(message)).filter((each) => isOfProject(each, workspace.root));
   const data = {
     ...(await runChecks(project, CHECKS, undefined)),
     project: basename(workspace.root),
-    madeAt: new Date().toISOString(),
+    madeAt,
     position: describeWork(await workStatusOf(project)),
     specs: inventory.scopes.map((spec) => ({
       ...rowOf(project, spec),
       tasks: progressOf(project, spec),
       ...(!specOf(spec) && { summary: "Tasks outside any spec" }),
     })),
+    upkeep: await gatherUpkeep(project, madeAt),
+    work: await gatherWork(project),
     coverage,
     heaviest: weighed.sort((a, b) => b.tokens - a.tokens).slice(0, HEAVIEST),
-    ledgers: loadLedgers((message) => warnings.push(message)).filter((ledger) => isOfProject(ledger, workspace.root)),
+    ledgers,
+    reading: ledgerStats(project, ledgers),
   };
-  return { ...data, warnings: [...warnings, ...project.problems] };
+  return { ...data, warnings: unique([...warnings, ...project.problems]) };
 }
