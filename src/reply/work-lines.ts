@@ -1,4 +1,4 @@
-import { callTo } from "../base/calls.js";
+import { byReader, callTo } from "../base/calls.js";
 import { present } from "../base/collections.js";
 import { clip, compareText, listSome } from "../base/text.js";
 import type { Scope } from "../model/spec.js";
@@ -67,7 +67,7 @@ function describeStep(step: Step, scope: Scope | undefined): string {
     case "no tasks":
       return `none is planned, as the specs here hold no tasks. ${callTo("list_specs", { file: "PATH" })} names those for a file, and ${callTo("search_specs")} answers questions`;
     case "only guides":
-      return "none is planned, as the project has only rule files or decision records. get_file_context gives those for a file, and search_specs answers questions";
+      return `none is planned, as the project has only rule files or decision records. ${byReader({ agent: "get_file_context", person: callTo("get_file_context", { files: "PATH" }) })} gives those for a file, and ${callTo("search_specs")} answers questions`;
     case "write":
       return `write the ${step.role} of ${step.spec.name} ${call(step.role)}`;
     case "plan":
