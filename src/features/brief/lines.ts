@@ -35,11 +35,12 @@ export function steeringLine(paths: readonly string[]): string {
 }
 
 /** The lines of a brief's history, and of what can be done beside it. */
-export function historyLines({ tasks, parallel }: BriefMaterial): string[] {
+export function historyLines({ tasks, parallel, full }: BriefMaterial): string[] {
   const branches = unique(tasks.flatMap(({ history }) => history.branches));
   const commits = unique(
     tasks
-      .flatMap(({ history }) => history.commits)
+      // A commit that only wrote a pending task's lines planned it, and would read as work on it.
+      .flatMap(({ task, history }) => (task.entry.status === "pending" && !full ? history.naming : history.commits))
       .map(({ hash, subject }) => `${hash.slice(0, 7)} ${clip(subject, 50)}`),
   );
   return present([

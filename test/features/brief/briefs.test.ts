@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { open, tokens } from "../../support/engine.js";
-import { lines, under, write } from "../../support/project.js";
+import { commit, lines, repository, under, write } from "../../support/project.js";
 import { KILN, KILN_TASKS, ROADMAP_PROJECT } from "../../support/samples.js";
 
 const briefOf = (files, task_id, args = {}) => open(files).call("get_task", { task_id, ...args });
@@ -241,4 +241,14 @@ test.each([
     [path]: "## ScoreSheet\n\nIt rounds.",
   });
   expect((await call("get_task", { task_id: "T001" })).design).toHaveLength(Number(gives));
+});
+
+test("the commit that only planned a pending task is not shown as work on it", async () => {
+  const root = repository(KILN);
+  commit(root, {}, "Sketch kiln#3");
+  const commitsOf = async (id, args) => /^Commits: (.*)/m.exec((await briefOf(root, id, args)).text)?.[1];
+  expect(await commitsOf("kiln#2")).toBeUndefined();
+  expect(await commitsOf("kiln#3")).toMatch(/^\w+ Sketch kiln#3$/);
+  expect(await commitsOf("kiln#2", { full_details: true })).toMatch(/^\w+ Start$/);
+  expect(await commitsOf("kiln#1")).toMatch(/^\w+ Start$/);
 });
