@@ -21,7 +21,7 @@ export function addCache(program: Command): void {
         cleared,
       };
       if (cleared) removeFiles([...files, ...codeFiles(), ...outlookFiles()]);
-      const amount = `${count(files.length, "project catalogue")}, ${(result.bytes / 1024 / 1024).toFixed(1)} MB`;
+      const amount = `${count(files.length, "index file")}, ${(result.bytes / 1024 / 1024).toFixed(1)} MB`;
       run.show(
         result,
         cleared
