@@ -43,6 +43,11 @@ export class Run {
     this.allowed = [...(outer.allow ?? []), ...(own.allow ?? [])];
   }
 
+  /** The options with which another command opens the same project. */
+  get projectOptions(): string[] {
+    return [...this.roots.flatMap((root) => ["--root", root]), ...this.allowed.flatMap((each) => ["--allow", each])];
+  }
+
   get runtime(): Runtime {
     this.started ??= new Runtime({ roots: this.roots, allowed: this.allowed });
     return this.started;

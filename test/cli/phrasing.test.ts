@@ -1,8 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { phrased } from "../../src/base/calls.js";
 import { asCommands } from "../../src/cli/phrasing.js";
+import { TOOLS } from "../../src/tools/registry.js";
+import { callsFor } from "../golden/calls.js";
+import { open } from "../support/engine.js";
 import { BIN, cli, isPosix } from "../support/processes.js";
-import { project } from "../support/project.js";
+import { project, repository } from "../support/project.js";
 
 test.each([
   ["get_task", { task_id: "auth#2.1" }, 'specbrief task "auth#2.1"'],
@@ -42,3 +46,24 @@ test("JSON and a hook's output are for agents", () => {
 test("an error names the option", () => {
   expect(cli(project(UNDESIGNED), "next", "--max-tokens", "many").stderr).toContain(": --max-tokens must be a whole");
 });
+
+const FOR_AGENTS = new RegExp(
+  `${TOOLS.map(({ name }) => name).join("|")}|maxTokens|specName|\\b(?:cursor|spec|section|phase)=|=true`,
+);
+
+test.each(["kiro", "gsd", "flat", "guides", "superpowers"])(
+  "no command on a %s project advises a call",
+  async (layout) => {
+    const { default: sample } = await import(`../golden/projects/${layout}.ts`);
+    const { call, attempt } = open(repository({ ...sample.files, [sample.source]: "export {};\n" }));
+    const { tasks } = await call("list_tasks");
+    const names = sample.names ?? (await call("list_specs")).specs.map(({ name }) => name);
+    const advised = [];
+    for (const [name, args] of callsFor(sample, names, tasks.slice(0, 3))) {
+      const command = TOOLS.find((tool) => tool.name === name).commands?.at(-1);
+      const outcome = command && (await phrased(asCommands([], command), () => attempt(name, args)));
+      advised.push(...(outcome?.inTerminal ?? outcome?.text ?? "").split("\n").filter((line) => FOR_AGENTS.test(line)));
+    }
+    expect(advised).toEqual([]);
+  },
+);

@@ -88,8 +88,7 @@ function addToolCommand(program: Command, tool: Tool, entry: ToolCommand): void 
         args[name] = Array.isArray(value) ? value.map(fromHere) : fromHere(String(value));
     }
     const isForAgent = entry.isForAgent?.(given) ?? false;
-    const roots = run.roots.flatMap((root) => ["--root", root]);
-    const phrasing = run.json || isForAgent ? undefined : asCommands(roots, entry);
+    const phrasing = run.json || isForAgent ? undefined : asCommands(run.projectOptions, entry);
     const outcome = await phrased(phrasing, () =>
       invoke(run.runtime, tool, entry.adapt?.(args) ?? args, { progress: run.progress.update, patient: true }),
     );
