@@ -9,6 +9,7 @@ import { ledgerStats } from "../../tracking/stats.js";
 import { loadLedgers, removeLedgers } from "../../tracking/store.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { writeOut } from "../out-file.js";
+import { ROOM } from "../report/chart.js";
 import { printJson, printStyled, stripControl, tell, warn } from "../terminal.js";
 
 /** By its id, a part of that, or `latest`. */
@@ -43,10 +44,10 @@ async function list(run: Run, ledgers: readonly StoredLedger[]): Promise<void> {
     return;
   }
   const rows = sessions.map(({ id, calls, tokens, band, project }) =>
-    [id, String(calls), compact(tokens), band, project ?? ""].map(stripControl),
+    [id, String(calls), compact(tokens), ROOM[band], project ?? ""].map(stripControl),
   );
   const { table } = await import("../columns.js");
-  printStyled(table(["Ledger", "Calls", "Tokens", "Worst band", "Project"], rows));
+  printStyled(table(["Ledger", "Calls", "Tokens", "At its fullest", "Project"], rows));
 }
 
 function describe(ledger: StoredLedger): string {
