@@ -1,3 +1,4 @@
+import { argument } from "../../base/calls.js";
 import { inTurns, present, sum, unique } from "../../base/collections.js";
 import { formatRange } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
@@ -47,7 +48,7 @@ function statedCriteria(draft: BriefDraft, all: readonly TaskCriteria[]): Passag
       `criteria ${listSome(
         left.map(({ id }) => clip(id, 30)),
         8,
-      )} (section=ID)`,
+      )} (${argument("section", "ID")})`,
     );
   return [...own, ...draft.quoted.add(passages)];
 }

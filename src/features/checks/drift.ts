@@ -1,3 +1,4 @@
+import { callTo } from "../../base/calls.js";
 import { getOrAdd, groupBy, unique } from "../../base/collections.js";
 import { count, listSome, shortHash } from "../../base/text.js";
 import { essenceOf } from "../../code/essence.js";
@@ -193,7 +194,7 @@ async function staleWarning(
   );
   return (
     later[0] &&
-    `${spec.name} may be stale: ${files} changed after it (${count(later.length, "commit")}, latest ${later[0].hash.slice(0, 7)}). See check_specs.`
+    `${spec.name} may be stale: ${files} changed after it (${count(later.length, "commit")}, latest ${later[0].hash.slice(0, 7)}). See ${callTo("check_specs")}.`
   );
 }
 

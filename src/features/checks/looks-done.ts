@@ -1,3 +1,4 @@
+import { callTo } from "../../base/calls.js";
 import { lookingDone } from "../../code/done-signs.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { describeSigns } from "../../reply/code-lines.js";
@@ -22,7 +23,7 @@ export async function looksDone(project: ProjectSnapshot, { lists, gate }: Drift
       file: task.ref.path,
       line: task.entry.start,
       message: `${task.id} is open, but ${describeSigns(signs)}.`,
-      fix: "Check the work, and mark the task done (update_task).",
+      fix: `Check the work, and mark the task done (${callTo("update_task")}).`,
       commits: signs.commits.map(({ hash }) => hash),
       files: [...signs.created],
     }));

@@ -1,3 +1,4 @@
+import { argument } from "../../base/calls.js";
 import { groupBy, present } from "../../base/collections.js";
 import { count, listSome } from "../../base/text.js";
 import { type Check, type Finding, SEVERITIES, type Severity } from "./finding.js";
@@ -33,7 +34,7 @@ function renderGroup(findings: readonly Finding[], most: number): FindingBlock {
       cause === undefined ? own.map(lineOf) : [`- ${cause}:`, ...own.map((each) => `  ${lineOf(each)}`)],
     ),
     rest.length > 0 &&
-      `- ${rest.length} more (see one with spec=NAME): ${listSome([...new Set(rest.map(({ spec, file }) => spec ?? file))], 10)}`,
+      `- ${rest.length} more (see one with ${argument("spec", "NAME")}): ${listSome([...new Set(rest.map(({ spec, file }) => spec ?? file))], 10)}`,
   ]).join("\n");
   return { severity: first.severity, lead: `${first.severity} ${first.rule}`, text };
 }

@@ -1,3 +1,4 @@
+import { callTo } from "../../base/calls.js";
 import { getOrAdd, groupBy, largest, present } from "../../base/collections.js";
 import { withoutPadding } from "../../base/text.js";
 import { inheritedBy, type Scope, type Spec, specOf } from "../../model/spec.js";
@@ -100,5 +101,10 @@ export async function earlierWorkParts({ project, list, scope, tier }: Gathering
       tier,
     );
   const lines = rest.map((each) => digestLine(each, rest.length > 30 ? 60 : 110));
-  list.lines("Other earlier work", lines, tier, (count) => `And ${count} more (list_specs archived=true).`);
+  list.lines(
+    "Other earlier work",
+    lines,
+    tier,
+    (count) => `And ${count} more (${callTo("list_specs", { archived: true })}).`,
+  );
 }

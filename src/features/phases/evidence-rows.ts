@@ -1,3 +1,4 @@
+import { raiseBudget } from "../../base/calls.js";
 import { groupBy, present, unique } from "../../base/collections.js";
 import { clip, listSome } from "../../base/text.js";
 import type { Task } from "../../model/task.js";
@@ -60,5 +61,5 @@ export async function evidencePart({ project, list, scope, tier }: Gathering): P
   const all = await gatherEvidence(project, scope);
   const tally = `${all.filter(isShown).length} of ${all.length} criteria have work or a test to show. No test was run.`;
   const lines = all[0]?.criterion ? [tally, ...rowsOf(all)] : rowsOf(all);
-  list.lines("Evidence", lines, tier, (left) => `And ${left} more rows (raise maxTokens).`);
+  list.lines("Evidence", lines, tier, (left) => `And ${left} more rows (${raiseBudget()}).`);
 }

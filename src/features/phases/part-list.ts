@@ -1,3 +1,4 @@
+import { callTo } from "../../base/calls.js";
 import { present } from "../../base/collections.js";
 import { Tier } from "../../model/conventions.js";
 import { type DocumentRef, type Excerpt, type Role, type SteeringRole, withRole } from "../../model/documents.js";
@@ -97,6 +98,6 @@ export class PartList {
       ({ ref, applies }) => !applies || (ref.role === "steering" && !this.used.has(ref)),
     );
     const lines = rest.map((each) => (each.applies ? `- ${each.ref.path}` : describeCondition(each)));
-    this.lines("Other steering", lines, tier, (count) => `And ${count} more (get-steering-context).`);
+    this.lines("Other steering", lines, tier, (count) => `And ${count} more (${callTo("get-steering-context")}).`);
   }
 }

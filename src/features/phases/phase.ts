@@ -1,3 +1,4 @@
+import { argument, byReader, callTo } from "../../base/calls.js";
 import { present } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import { clip, likelyMeant, sortNaturally } from "../../base/text.js";
@@ -79,8 +80,11 @@ function topicFor(project: ProjectSnapshot, spec: Scope): Terms {
 /** A writing phase takes a name that merely resembles a spec's for a new spec, rather than guess. */
 function writingSubject(project: ProjectSnapshot, phase: CoreRole, name: string | undefined): Scope | string {
   if (name === undefined) {
-    const remedy = "Give the name of a spec (list_specs), or a name for a new one.";
-    throw new SpecbriefError("INVALID_ARGUMENT", `specName is required for the phase ${phase}. ${remedy}`);
+    const remedy = `Give the name of a spec (${callTo("list_specs")}), or a name for a new one.`;
+    throw new SpecbriefError(
+      "INVALID_ARGUMENT",
+      `${argument("specName")} is required for the phase ${phase}. ${remedy}`,
+    );
   }
   if (/(?:^|[/\\])\.\.(?:[/\\]|$)/.test(name)) project.workspace.confinedPath(name);
   const isMeant = (spec: Scope): boolean =>
@@ -101,7 +105,7 @@ async function currentSpec(project: ProjectSnapshot, phase: Phase): Promise<{ sp
   if (!chosen)
     throw new SpecbriefError(
       "NOT_FOUND",
-      "The project has no specs yet. Start one with phase=requirements and a specName.",
+      `The project has no specs yet. Start one with ${byReader({ agent: "phase=requirements and a specName", person: callTo("get_phase_context", { phase: "requirements", specName: "NAME" }) })}.`,
     );
   const reason = task
     ? why && describeReason(why)

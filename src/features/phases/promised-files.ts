@@ -1,3 +1,4 @@
+import { raiseBudget } from "../../base/calls.js";
 import { present } from "../../base/collections.js";
 import { clip, count } from "../../base/text.js";
 import { sourceOf } from "../../code/source.js";
@@ -43,5 +44,5 @@ export async function promisedFiles({ project, list, scope, tier }: Gathering): 
   }
   if (total === 0) return;
   const lines = [`${total - unmet.length} of ${total} exist and hold what is asked of them.`, ...unmet];
-  list.lines("Promised files", lines, tier, (left) => `And ${left} more (raise maxTokens).`);
+  list.lines("Promised files", lines, tier, (left) => `And ${left} more (${raiseBudget()}).`);
 }

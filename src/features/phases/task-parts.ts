@@ -1,3 +1,4 @@
+import { callTo } from "../../base/calls.js";
 import { compareText } from "../../base/text.js";
 import { Tier } from "../../model/conventions.js";
 import type { Excerpt } from "../../model/documents.js";
@@ -15,7 +16,12 @@ import type { Gathering } from "./part-list.js";
 const taskLines = (tasks: readonly Task[]): string[] => tasks.map((task) => taskLine(task, 100));
 
 export function listTaskLines({ list, scope, tier }: Gathering, title: string, tasks: readonly Task[]): void {
-  list.lines(title, taskLines(tasks), tier, (count) => `And ${count} more (list_tasks spec=${scope.name}).`);
+  list.lines(
+    title,
+    taskLines(tasks),
+    tier,
+    (count) => `And ${count} more (${callTo("list_tasks", { spec: scope.name })}).`,
+  );
 }
 
 function listOthers(gathering: Gathering, tasks: readonly Task[]): void {

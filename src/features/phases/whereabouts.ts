@@ -1,5 +1,6 @@
 // Where the work really is, whatever the boxes say.
 
+import { callTo } from "../../base/calls.js";
 import { groupBy, present } from "../../base/collections.js";
 import { clip, compareText, listSome } from "../../base/text.js";
 import { lookingDone } from "../../code/done-signs.js";
@@ -122,7 +123,8 @@ export async function gatherWhereabouts(
 export function whereaboutsLines({ finishedLast: last, uncommitted, lookDone }: Whereabouts): string[] {
   const ids = lookDone.map(({ localId }) => localId);
   return present([
-    ids.length > 0 && `Open, but done by the look of the code: ${listSome(ids, 8)} (check_specs says why).`,
+    ids.length > 0 &&
+      `Open, but done by the look of the code: ${listSome(ids, 8)} (${callTo("check_specs")} says why).`,
     uncommitted.length > 0 && `Uncommitted: ${listSome(uncommitted, 6)}`,
     last && `Finished last: ${last.id} ${clip(last.entry.title, 60)}`,
   ]);

@@ -1,3 +1,4 @@
+import { callTo, raiseBudget } from "../../base/calls.js";
 import { unique } from "../../base/collections.js";
 import { SpecbriefError } from "../../base/errors.js";
 import { withoutGit } from "../../git/process.js";
@@ -77,10 +78,12 @@ export async function writingParts(
       "The project has steering but no place for specs. Name one as specDirs in specbrief.json.",
     );
   const exists = project.inventory.documentsByPath.has(target);
-  list.notes.push(exists ? `${target} exists: revise it (get_spec name=${target}).` : `Write it to ${target}.`);
+  list.notes.push(
+    exists ? `${target} exists: revise it (${callTo("get_spec", { name: target })}).` : `Write it to ${target}.`,
+  );
 
   const { document, builtIn } = templates.get(role, project, layout);
-  if (builtIn) list.lines("Template", [document.text()], Tier.core, () => "It did not fit: raise maxTokens.");
+  if (builtIn) list.lines("Template", [document.text()], Tier.core, () => `It did not fit: ${raiseBudget()}.`);
   else list.excerpts("Template", [wholeDocument(document)], Tier.core, false);
   const rules = layout?.conventions.rulesFor(role, project.read) ?? [];
   if (rules.some(({ ranges }) => ranges.length > 0)) list.excerpts("Rules", rules, Tier.core, false);
@@ -101,7 +104,7 @@ export async function writingParts(
     "Related specs",
     await relatedSpecs(project, list, spec),
     Tier.optional,
-    (count) => `And ${count} more (list_specs).`,
+    (count) => `And ${count} more (${callTo("list_specs")}).`,
   );
   list.otherSteering(Tier.optional);
   return target;
