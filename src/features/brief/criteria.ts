@@ -46,7 +46,13 @@ export function inferCriteria(
     CRITERIA.minScore * Math.min(1, scores.size / CRITERIA.fewCriteria),
     scoreOf(ranked[0]) * CRITERIA.fallOff,
   );
-  return ranked.filter((criterion) => scoreOf(criterion) >= floor).slice(0, most);
+  const chosen = ranked.filter((criterion) => scoreOf(criterion) >= floor).slice(0, most);
+  // The scenarios of one requirement are met together, and its main one may share no word with the task.
+  const lacksOne = (parent: Requirement | undefined): boolean => {
+    const taken = chosen.filter((each) => each.parent === parent).length;
+    return parent?.kind === "named" && taken > 1 && taken === leavesOf(parent).length - 1;
+  };
+  return unique([...chosen, ...ranked.filter(({ parent }) => lacksOne(parent))]);
 }
 
 export interface Rivalry {

@@ -12,8 +12,8 @@ const MOST = 8;
 /** A longer section is pointed to by the passage itself. */
 const SECTION_LINES = 60;
 
-/** The section's own text, without its subsections. */
-function pointerTo(unit: Unit): Pointer {
+/** The section's own text, without its subsections and without a start or an end that is quoted already. */
+function pointerTo(unit: Unit, quoted: BriefDraft["quoted"]): Pointer {
   const { document } = unit;
   const section = document.sectionAt(unit.start);
   const next = document.sections[lastStartingBy(document.sections, unit.start) + 1];
@@ -21,11 +21,14 @@ function pointerTo(unit: Unit): Pointer {
     section &&
     document.trim({ start: section.start, end: Math.min(section.end, (next?.start ?? Number.POSITIVE_INFINITY) - 1) });
   const isShort = section && section !== document.title && section.end - section.start < SECTION_LINES;
-  const { start, end } = isShort
+  const whole = isShort
     ? document.trim(section)
     : own && own.end - own.start < SECTION_LINES && holds(own, unit.start)
       ? own
       : unit;
+  const rest = quoted.rest({ document, ranges: [whole] });
+  const { start } = rest[0] ?? whole;
+  const { end } = rest.at(-1) ?? whole;
   return { path: document.path, start, end, heading: unit.heading };
 }
 
@@ -36,7 +39,7 @@ export function pointersOf({ material, quoted, cut }: BriefDraft): Pointer[] {
     for (const unit of units) {
       const isCovered = pointers.some((each) => each.path === unit.document.path && holds(each, unit.start));
       if (pointers.length < most && !isCovered && quoted.rest({ document: unit.document, ranges: [unit] }).length > 0)
-        pointers.push(pointerTo(unit));
+        pointers.push(pointerTo(unit, quoted));
     }
   };
   add(inTurns(material.tasks.map(({ design }) => [...design.definitions, ...design.relevant])), MOST);
