@@ -47,6 +47,16 @@ function heldRuns(passage: Passage, held: ReadonlySet<string>): LineRange[] {
   );
 }
 
+/** The runs of a range that would be news to the caller. */
+export function unheldIn(document: MarkdownDocument, range: LineRange, held: ReadonlySet<string>): LineRange[] {
+  if (held.size === 0) return [range];
+  const isNew = (line: number): boolean => {
+    const key = keyOf(document, line);
+    return key !== undefined && !held.has(key);
+  };
+  return joinRanges(document, linesOf([range]).filter(isNew).map((line) => ({ start: line, end: line })));
+}
+
 export interface Thinned<T> {
   readonly sections: T[];
   /** The places of what was left out, by path. */

@@ -98,7 +98,7 @@ export const getTask = defineTool({
     const isNews = work && (work.why || passedOverLines(work).length > 0);
     const choice = isNews ? budget.offer(describeWork(work, 0), budget.total * 0.7) : undefined;
     const times = material.full ? budget.offer(`Created ${history.created}, updated ${history.updated}`) : undefined;
-    const { sections: whole, pointers } = selectBrief(material, budget);
+    const { sections: whole, pointers } = selectBrief(material, budget, call.heldBy(args.known));
     const { sections, held, known: id } = call.serveBeyond(whole, args.known);
 
     const quoted = (kind: BriefSection["holds"]): Passage[] =>

@@ -48,11 +48,11 @@ export function inferCriteria(
   );
   const chosen = ranked.filter((criterion) => scoreOf(criterion) >= floor).slice(0, most);
   // The scenarios of one requirement are met together, and its main one may share no word with the task.
-  const lacksOne = (parent: Requirement | undefined): boolean => {
+  const isMostlyChosen = (parent: Requirement | undefined): boolean => {
     const taken = chosen.filter((each) => each.parent === parent).length;
-    return parent?.kind === "named" && taken > 1 && taken === leavesOf(parent).length - 1;
+    return parent?.kind === "named" && taken > 1 && taken * 2 >= leavesOf(parent).length;
   };
-  return unique([...chosen, ...ranked.filter(({ parent }) => lacksOne(parent))]);
+  return unique([...chosen, ...ranked.filter(({ parent }) => isMostlyChosen(parent))]);
 }
 
 export interface Rivalry {

@@ -1,3 +1,4 @@
+import type { MarkdownDocument } from "../../markdown/document.js";
 import type { Excerpt } from "../../model/documents.js";
 import type { Budget } from "../../reply/budget.js";
 import { costOf, fit } from "../../reply/fit.js";
@@ -20,6 +21,7 @@ export const SHARES = {
 
 /** A part that did not fit, or that is worth a look. */
 export interface Pointer {
+  readonly document: MarkdownDocument;
   readonly path: string;
   readonly start: number;
   readonly end: number;
@@ -83,6 +85,6 @@ export class BriefDraft {
   }
 
   noteCut({ document, start, end }: Piece): void {
-    this.cut.push({ path: document.path, start, end, heading: document.sectionAt(start)?.title ?? "" });
+    this.cut.push({ document, path: document.path, start, end, heading: document.sectionAt(start)?.title ?? "" });
   }
 }

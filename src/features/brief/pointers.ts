@@ -3,6 +3,7 @@ import { inTurns, unique } from "../../base/collections.js";
 import { formatRange, holds, lastStartingBy } from "../../base/ranges.js";
 import { clip, listSome } from "../../base/text.js";
 import type { TaskList } from "../../model/spec.js";
+import { unheldIn } from "../../reply/known.js";
 import type { Unit } from "../../search/units.js";
 import { folderOf, isWithin } from "../../workspace/paths.js";
 import type { BriefDraft, Pointer } from "./draft.js";
@@ -29,7 +30,7 @@ function pointerTo(unit: Unit, quoted: BriefDraft["quoted"]): Pointer {
   const rest = quoted.rest({ document, ranges: [whole] });
   const { start } = rest[0] ?? whole;
   const { end } = rest.at(-1) ?? whole;
-  return { path: document.path, start, end, heading: unit.heading };
+  return { document, path: document.path, start, end, heading: unit.heading };
 }
 
 /** What was cut, and then the next best sections: more of them while they are still relevant. */
@@ -45,6 +46,15 @@ export function pointersOf({ material, quoted, cut }: BriefDraft): Pointer[] {
   add(inTurns(material.tasks.map(({ design }) => [...design.definitions, ...design.relevant])), MOST);
   add(inTurns(material.tasks.map(({ design }) => design.further)), FEWEST);
   return pointers;
+}
+
+/** A pointer to what the caller holds would have it read that again. */
+export function beyondHeld(pointers: readonly Pointer[], known: readonly string[]): Pointer[] {
+  const keys = new Set(known);
+  return pointers.flatMap((pointer) => {
+    const rest = unheldIn(pointer.document, pointer, keys);
+    return rest[0] ? { ...pointer, start: rest[0].start, end: rest.at(-1)?.end ?? pointer.end } : [];
+  });
 }
 
 /** Within its spec's folder a path needs no more than its name there. */
@@ -68,7 +78,8 @@ export function moreLine(
     `${shortName(list, path)}:${formatRange(range)} ${clip(heading.replace(/^[\d.]+ /, ""), 32)}`.trim(),
   );
   const items = [...unique(omitted), ...places];
-  const lacking = items.length - places.length + cut.length;
+  const isCut = ({ path, start }: Pointer): boolean => cut.some((each) => each.path === path && holds(each, start));
+  const lacking = items.length - places.length + pointers.filter(isCut).length;
   for (let count = items.length; count > 0; count--) {
     const listed = count < lacking ? listSome(items.slice(0, lacking), count, "; ") : items.slice(0, count).join("; ");
     const line = budget.offer(`More (${callTo("get_spec", { name: list.name, section: "FILE:FROM-TO" })}): ${listed}`);

@@ -10,7 +10,7 @@ import { BriefDraft, type BriefSection, type Pointer } from "./draft.js";
 import type { BriefMaterial } from "./gather.js";
 import { rulesSection } from "./guide-sections.js";
 import { dependencyLines, historyLines, steeringLine, unbriefedLines } from "./lines.js";
-import { moreLine, pointersOf } from "./pointers.js";
+import { beyondHeld, moreLine, pointersOf } from "./pointers.js";
 import { detailedRanges, ownExcerpts, taskSections } from "./task-sections.js";
 
 export const BRIEF_TOKENS = 1_500;
@@ -76,12 +76,12 @@ function bodyOf(draft: BriefDraft): BriefSection[] {
   return [...tasks, ...criteria, { lines: waits }, code, ...design, { once, lines }];
 }
 
-/** What the budget buys. */
-export function selectBrief(material: BriefMaterial, budget: Budget): Brief {
+/** What the budget buys. `known` is what the caller holds, to which nothing points. */
+export function selectBrief(material: BriefMaterial, budget: Budget, known: readonly string[] = []): Brief {
   const draft = new BriefDraft(material, budget);
   // Pointers to what does not fit must themselves fit.
   const sections = budget.holding(Math.min(POINTER_TOKENS, budget.total / 6), () => bodyOf(draft));
-  const { line, shown } = moreLine(draft, pointersOf(draft));
+  const { line, shown } = moreLine(draft, beyondHeld(pointersOf(draft), known));
   const closing = sections.pop() as BriefSection;
   return { sections: [...sections, { ...closing, lines: present([...(closing.lines ?? []), line]) }], pointers: shown };
 }

@@ -129,15 +129,19 @@ export class ToolCall implements Caller {
     return tokens + estimateTokens(body.slice(from));
   }
 
+  /** The keys of the lines that the holder of `known` has. */
+  heldBy(known: string | undefined): readonly string[] {
+    return this.runtime.holdings.keysOf(known?.replace(/^known:\s*/, ""));
+  }
+
   /** Serves a reply without what the holder of `known` has already, and gives the id of all that it then has. */
   serveBeyond<T extends ReplySection>(
     sections: readonly T[],
     known: string | undefined,
   ): Omit<Thinned<T>, "keys"> & { known: string } {
-    const { holdings } = this.runtime;
-    const { keys, ...thinned } = withoutHeld(sections, holdings.keysOf(known?.replace(/^known:\s*/, "")));
+    const { keys, ...thinned } = withoutHeld(sections, this.heldBy(known));
     this.serve(passagesIn(thinned.sections));
-    return { ...thinned, known: holdings.keep(keys) };
+    return { ...thinned, known: this.runtime.holdings.keep(keys) };
   }
 
   serve(passages: readonly Passage[]): void {
