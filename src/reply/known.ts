@@ -54,7 +54,12 @@ export function unheldIn(document: MarkdownDocument, range: LineRange, held: Rea
     const key = keyOf(document, line);
     return key !== undefined && !held.has(key);
   };
-  return joinRanges(document, linesOf([range]).filter(isNew).map((line) => ({ start: line, end: line })));
+  return joinRanges(
+    document,
+    linesOf([range])
+      .filter(isNew)
+      .map((line) => ({ start: line, end: line })),
+  );
 }
 
 export interface Thinned<T> {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { present } from "../base/collections.js";
 import { compact, count, listSome } from "../base/text.js";
 import { describeReal } from "../tracking/counting.js";
-import { TRACKING_OFF, usageOf } from "../tracking/usage.js";
+import { AGAINST_REPEATS, TRACKING_OFF, usageOf } from "../tracking/usage.js";
 import { projectIfUnused, usageSchema } from "./shared/usage.js";
 import { defineTool, READS_LEDGER } from "./wrapper/tool.js";
 
@@ -75,7 +75,7 @@ export const getContextStatus = defineTool({
       direct && `Read directly, ${compact(direct.tokens)} tokens in ${count(direct.files, "file")}:`,
       ...weighed(direct?.largest ?? []),
       changed.length > 0 && `These changed since they were sent: ${listSome(changed, 10)}`,
-      repeated.length > 0 && ["Sent twice (pass rev to avoid that):", ...weighed(repeated.slice(0, 3))].join("\n"),
+      repeated.length > 0 && ["Sent twice:", ...weighed(repeated.slice(0, 3)), AGAINST_REPEATS].join("\n"),
     ]);
     return [
       `Ledger ${id}, project ${project ?? "none"}, up ${duration(uptimeSeconds)}.`,

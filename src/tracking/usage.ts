@@ -74,13 +74,15 @@ const BAND_ADVICE: Record<Band, string> = {
 
 export const TRACKING_OFF = "Tracking is off (tracking.enabled in specbrief.json), so nothing is recorded.";
 
+export const AGAINST_REPEATS =
+  "Pass your latest known id to get_task and get_file_context, and a reply's rev when you make the same call again.";
+
 export function adviceFor({ band, changed, repeated, direct, real }: Usage): string[] {
   const twice = sum(repeated, ({ tokens }) => tokens);
   return present([
     changed.length > 0 &&
       `${count(changed.length, "document")} changed after being sent; fetch again what you rely on: ${listSome(changed, LISTED)}.`,
-    twice > 0 &&
-      `${compact(twice)} tokens were sent twice, most from ${repeated[0]?.path}; pass a reply's rev to skip what is unchanged.`,
+    twice > 0 && `${compact(twice)} tokens were sent twice, most from ${repeated[0]?.path}. ${AGAINST_REPEATS}`,
     !!direct?.documentTokens &&
       `You read ${compact(direct.documentTokens)} tokens of documents directly; search_specs and get_spec give just the part that you need.`,
     BAND_ADVICE[real?.band ?? band],

@@ -252,3 +252,27 @@ test("the commit that only planned a pending task is not shown as work on it", a
   expect(await commitsOf("kiln#2", { full_details: true })).toMatch(/^\w+ Start$/);
   expect(await commitsOf("kiln#1")).toMatch(/^\w+ Start$/);
 });
+
+test("a requirement of which half the scenarios fit is given with all of them", async () => {
+  const scenario = (name, text) => lines(`#### Scenario: ${name}`, `- **THEN** ${text}`, "");
+  const requirement = (name, ...scenarios) => lines(`### Requirement: ${name}`, "It SHALL work.", "", ...scenarios);
+  const { text } = await open({
+    "openspec/changes/sums/tasks.md": "- [ ] 1.1 Leave out refunds and empty baskets",
+    "openspec/changes/sums/specs/till/spec.md": lines(
+      "## ADDED Requirements",
+      requirement(
+        "Totals",
+        scenario("Usual", "prices are added"),
+        scenario("Refunds", "refunds are left out"),
+        scenario("Empty", "empty baskets are left out"),
+        scenario("Rounding", "halves go up"),
+      ),
+      requirement("Printing", scenario("Paper", "the roll is cut")),
+    ),
+  }).call("get_task", { task_id: "1.1" });
+  expect(["prices are added", "halves go up", "the roll is cut"].map((words) => text.includes(words))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});

@@ -46,6 +46,18 @@ describe("a brief of several tasks", () => {
 });
 
 describe("known", () => {
+  test("keeps a brief from pointing to what an earlier one quoted", async () => {
+    const { call } = open({
+      ...SITTING,
+      [KILN_TASKS]: lines("- [ ] 1. Build the FiringController", "- [ ] 2. Write the InvoiceWriter"),
+    });
+    const first = await call("get_task", { task_id: "1" });
+    const overlapping = ({ pointers }) =>
+      pointers.filter(({ start, end }) => first.design.some((each) => each.start <= start && end <= each.end));
+    expect(overlapping(await call("get_task", { task_id: "1", maxTokens: 170 }))).not.toEqual([]);
+    expect(overlapping(await call("get_task", { task_id: "1", maxTokens: 170, known: first.known }))).toEqual([]);
+  });
+
   test("shrinks what is held to its place, also after it has moved, and fills the room with nothing", async () => {
     const { root, call } = open(SITTING);
     const { known } = await call("get_task", { task_id: "1.1" });
