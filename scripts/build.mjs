@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { build } from "esbuild";
+import { fileURLToPath } from "node:url";
+import { build, transform } from "esbuild";
 import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
 import { tsImport } from "tsx/esm/api";
 
@@ -41,6 +42,12 @@ function writeLicences(inputs) {
   writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), notices.join(`\n${"-".repeat(80)}\n\n`));
 }
 
+/** esbuild escapes all but regular expressions. One wide character makes a file twice as large in memory, and slow to read. */
+function keepToAscii(path) {
+  const escaped = (all, wide) => (wide ? `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}` : all);
+  writeFileSync(path, readFileSync(path, "utf8").replace(/\\[ -~]|\\?([\x80-\uffff])/g, escaped));
+}
+
 /** Parts of our libraries that load at start-up and that the server never uses. */
 const withoutUnusedParts = {
   name: "without-unused-parts",
@@ -53,6 +60,32 @@ const withoutUnusedParts = {
     bundler.onLoad({ filter: /js-yaml[\\/].*[\\/]function\.js$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace("_require('esprima')", "undefined"),
     }));
+  },
+};
+
+/** The SDK builds every schema of the protocol as it loads, and a server needs few of them. */
+const schemasOnFirstUse = {
+  name: "schemas-on-first-use",
+  setup(bundler) {
+    const file = fileURLToPath(import.meta.resolve("@modelcontextprotocol/sdk/types.js"));
+    bundler.onResolve({ filter: /\/types\.js$/ }, ({ path, resolveDir }) => {
+      const isMeant = path === "@modelcontextprotocol/sdk/types.js" || resolve(resolveDir, path) === file;
+      return isMeant ? { namespace: "schemas", path: "types" } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "schemas" }, async () => {
+      const source = readFileSync(file, "utf8");
+      const exported = [...source.matchAll(/^export \w+ (\w+)/gm)].map(([, name]) => name);
+      // Printed afresh, it has no comments, and only a statement starts a line with a word.
+      const { code } = await transform(source.replace(/^export /gm, ""));
+      const schemas = new Set([...code.matchAll(/^const (\w+Schema) =/gm)].map(([, name]) => name));
+      const use = (name) => (schemas.has(name) ? `${name}()` : name);
+      const lazy = code
+        .replace(/\b\w+Schema\b/g, use)
+        .replace(/^const (\w+)\(\) = (.*?);\n(?=\w)/gms, "const $1 = once(() => $2);\n");
+      const once = "const once = (make) => { let made; return () => (made ??= make()); };";
+      const getters = exported.map((name) => `get ${name}() { return ${use(name)}; }`);
+      return { contents: `${once}\n${lazy}\nmodule.exports = { ${getters.join(", ")} };`, resolveDir: root };
+    });
   },
 };
 
@@ -92,11 +125,11 @@ const engineOnFirstUse = {
         write: false,
         metafile: true,
       });
-      const loaded = `(own ??= require(${JSON.stringify(join(root, path))}))`;
+      const loaded = `require(${JSON.stringify(join(root, path))})`;
       const getters = Object.values(alone.metafile.outputs)[0].exports.map(
-        (name) => `get ${name}() { return ${loaded}.${name}; }`,
+        (name) => `get ${name}() { return (own.${name} ??= ${loaded}.${name}); }`,
       );
-      return { contents: `let own; module.exports = { ${getters.join(", ")} };`, resolveDir: root };
+      return { contents: `const own = {}; module.exports = { ${getters.join(", ")} };`, resolveDir: root };
     });
   },
 };
@@ -109,12 +142,12 @@ const options = {
   // As an ES module it would load every built-in module that any command needs before it could answer.
   format: "cjs",
   target: "node20.19",
-  // Code from the cache cannot use import().
-  supported: { "dynamic-import": false },
+  // Code from the cache cannot use import(), and the characters of a raw template cannot be escaped.
+  supported: { "dynamic-import": false, "template-literal": false },
   // jsonc-parser's main file loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
   define: { SOURCE_HASH: JSON.stringify(sourceHash()), "import.meta.filename": "__filename" },
-  plugins: [withoutUnusedParts, partsApart, engineOnFirstUse],
+  plugins: [withoutUnusedParts, schemasOnFirstUse, partsApart, engineOnFirstUse],
   legalComments: "none",
   metafile: true,
 };
@@ -132,5 +165,6 @@ const bundles = await Promise.all([
     build({ ...options, ...asFunction, stdin: entryFor(source), outfile }),
   ),
 ]);
+for (const part of Object.values(PARTS)) keepToAscii(join(root, part));
 chmodSync(executable, 0o755);
 writeLicences(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
