@@ -30,11 +30,12 @@ function readCode(path: string, source: Buffer): Buffer | undefined {
 }
 
 /** A cache holds the functions that have run by then. */
-function saveSoon(path: string, source: Buffer, script: Script): void {
+async function saveSoon(path: string, source: Buffer, script: Script): Promise<void> {
+  const { withUsualFlags } = await import("./young-heap.js");
   const save = (): void => {
     process.off("exit", save);
     try {
-      const code = script.createCachedData();
+      const code = withUsualFlags(() => script.createCachedData());
       writePrivately(path, Buffer.concat([checksum(source, code), code]));
       removeFiles(codeFiles().slice(KEPT_FILES));
     } catch {
@@ -52,7 +53,7 @@ export function loadPart(part: string): unknown {
   const path = join(cacheFolder(), "code", shortHash(filename, process.version, process.arch));
   const cachedData = readCode(path, source);
   const script = new Script(source.toString(), { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) saveSoon(path, source, script);
+  if (!cachedData || script.cachedDataRejected) void saveSoon(path, source, script);
   const module = { exports: {} };
   script.runInThisContext()(module, createRequire(filename), filename, dirname(filename));
   return module.exports;

@@ -1,4 +1,5 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import * as z from "zod";
 import { causeOf } from "../base/errors.js";
 import { VERSION } from "../base/installation.js";
 import { LIMITS } from "../base/limits.js";
@@ -49,6 +50,8 @@ function exitWhenDone(session: Session, transport: Stdio): void {
 }
 
 export async function serve(flags: ServerFlags): Promise<void> {
+  // Compiling a parser for each of the protocol's schemas costs more than it ever saves.
+  z.config({ jitless: true });
   const offered = offeredTools(flags);
   const capabilities = { tools: {}, prompts: {}, completions: {}, resources: { subscribe: true, listChanged: true } };
   const server = new Server(

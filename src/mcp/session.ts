@@ -44,10 +44,9 @@ export class Session {
     });
 
   runtime(): Promise<Runtime> {
-    this.loading ??= Promise.all([import("../tools/wrapper/runtime.js"), import("node:v8")]).then(
-      ([{ Runtime }, v8]) => {
-        // A burst of indexing would otherwise grow the young heap by some 30 MB, which the process then keeps.
-        v8.setFlagsFromString("--semi-space-growth-factor=1");
+    this.loading ??= Promise.all([import("../tools/wrapper/runtime.js"), import("../base/young-heap.js")]).then(
+      ([{ Runtime }, { keepYoungHeapSmall }]) => {
+        keepYoungHeapSmall();
         this.loaded = new Runtime({
           ...this.flags,
           serving: true,

@@ -2,8 +2,9 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { codeFiles } from "../../src/base/code-cache.js";
 import { VERSION } from "../../src/base/installation.js";
-import { cli } from "../support/processes.js";
+import { cli, connect } from "../support/processes.js";
 import { project, write } from "../support/project.js";
+import { KILN } from "../support/samples.js";
 
 const expectStarts = () =>
   expect(cli(project(), "--version")).toMatchObject({ status: 0, stdout: `${VERSION}\n`, stderr: "" });
@@ -20,6 +21,19 @@ test("the code cache is made once, and again when it is damaged", () => {
     expectStarts();
     expect(readFileSync(path).equals(damaged)).toBe(false);
   }
+});
+
+test("a server that is called at once leaves a cache that the next one takes", async () => {
+  const root = project(KILN);
+  const serveOnce = async () => {
+    const { client } = await connect(root);
+    await client.callTool({ name: "list_specs" });
+    await client.close();
+    return codeFiles().map(({ modifiedMs }) => modifiedMs);
+  };
+  const made = await serveOnce();
+  expect(made).toHaveLength(1);
+  expect(await serveOnce()).toEqual(made);
 });
 
 test("a cache that cannot be written costs only time", () => {
