@@ -1,59 +1,26 @@
 // Which passages of its governing specs are about a file.
 
-import { getOrAdd, largest, present, unique } from "../../base/collections.js";
+import { getOrAdd, largest } from "../../base/collections.js";
 import { overlap } from "../../base/ranges.js";
 import { dampened } from "../../code/claims.js";
 import type { Governor } from "../../code/governance.js";
 import { placeMeant } from "../../code/named-files.js";
 import type { SourceTree } from "../../code/source-tree.js";
-import { pathsIn, symbolsIn } from "../../markdown/code-names.js";
-import type { MarkdownDocument } from "../../markdown/document.js";
-import { ancestry } from "../../markdown/outline.js";
 import { fills, type Role } from "../../model/documents.js";
-import { requirementsIn } from "../../model/requirements.js";
 import type { Spec } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { relevanceOf } from "../../search/relevance.js";
-import { type Unit, unitsOf } from "../../search/units.js";
 import { baseName, isWithin } from "../../workspace/paths.js";
 import { standingOf } from "../checks/standing.js";
 import type { Basis, SpecPiece } from "./context.js";
+import { type NamingUnit, namingUnits } from "./naming-units.js";
 import type { Subject } from "./subject.js";
 import { PASSAGES, STANDING } from "./weights.js";
 
 const RECORDS: readonly Role[] = ["other", "summary", "handoff", "state"];
 
-interface NamingUnit {
-  readonly unit: Unit;
-  readonly paths: readonly string[];
-  /** Those in the headings above it. */
-  readonly headingPaths: readonly string[];
-  readonly symbols: readonly string[];
-  readonly weight: number;
-}
-
-function namingUnits(document: MarkdownDocument): NamingUnit[] {
-  const units = document.derive(unitsOf).filter(({ start }) => document.blockAt(start)?.kind !== "front matter");
-  const scenarios = new Set(
-    document.derive(requirementsIn).flatMap(({ criteria }) => criteria.map(({ start }) => start)),
-  );
-  return units.map((unit) => {
-    const lines = document.plainLines.slice(unit.start - 1, unit.end).map((line) => line.slice(0, 4_000));
-    const headings = ancestry(document.sectionAt(unit.start)).filter((section) => section !== document.title);
-    return {
-      unit,
-      paths: unique(lines.flatMap(pathsIn)),
-      headingPaths: headings.flatMap(({ start }) => pathsIn(document.line(start).slice(0, 400))),
-      symbols: unique(lines.flatMap(symbolsIn)),
-      weight:
-        (headings.some(({ start }) => scenarios.has(start)) ? PASSAGES.scenario : 1) /
-        Math.sqrt(Math.max(1, document.tokens(unit) / PASSAGES.usualTokens)),
-    };
-  });
-}
-
 interface Scored {
-  readonly unit: Unit;
+  readonly unit: NamingUnit;
   readonly score: number;
   readonly basis: Basis;
   readonly isByWords: boolean;
@@ -103,7 +70,7 @@ export class PassageFinder {
   private scoredIn(governor: Governor, subject: Subject, worth: number): Scored[] {
     const candidates = this.candidatesIn(governor.spec);
     const fits = relevanceOf(
-      candidates.map(({ unit }) => unit.terms),
+      candidates.map(({ terms }) => terms),
       subject.topic,
     );
     const bestFit = largest(fits, (fit) => fit) || 1;
@@ -112,7 +79,8 @@ export class PassageFinder {
     const meansIt = (written: string): boolean =>
       (isFolder || written.toLowerCase().endsWith(name)) &&
       isWithin(subject.path, placeMeant(this.tree, governor.spec.layout.base, written) ?? "");
-    return candidates.flatMap(({ unit, paths, headingPaths, symbols, weight }, at): Scored[] => {
+    return candidates.flatMap((unit, at): Scored[] => {
+      const { paths, headingPaths, symbols, weight } = unit;
       const citing = Math.max(
         paths.some(meansIt) ? PASSAGES.cites / Math.sqrt(paths.length) : 0,
         headingPaths.some(meansIt) ? PASSAGES.underHeading : 0,
@@ -133,7 +101,7 @@ export class PassageFinder {
     const isStated = governor.basis === "stated";
     const [opening] =
       isStated || standingOf(this.project, governor.spec) === "living" ? this.candidatesIn(governor.spec) : [];
-    return opening ? [{ unit: opening.unit, basis: isStated ? "stated rule" : "inference" }] : [];
+    return opening ? [{ unit: opening, basis: isStated ? "stated rule" : "inference" }] : [];
   }
 
   /** Tasks are listed apart, so their lines are no candidates. */
@@ -144,9 +112,8 @@ export class PassageFinder {
         if (ref.role === "tasks" && !fills(ref, "design") && !fills(ref, "requirements")) return [];
         const tasks = ref.taskFormat ? project.tasks(spec).filter((task) => task.ref === ref) : [];
         const weight = RECORDS.includes(ref.role) ? PASSAGES.inRecord : 1;
-        return present([project.read(ref)])
-          .flatMap((document) => document.derive(namingUnits))
-          .filter(({ unit }) => !tasks.some(({ entry }) => overlap(entry, unit) > 0))
+        return namingUnits(project, ref)
+          .filter((unit) => !tasks.some(({ entry }) => overlap(entry, unit) > 0))
           .map((each) => ({ ...each, weight: each.weight * weight }));
       }),
     );
