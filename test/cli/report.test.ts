@@ -67,6 +67,17 @@ test("open work shows its commits, and what is blocked needs attention", () => {
   expect(text).toMatch(/1Blocked taskskiln#2.*1 of 2 done.*none in stock.*2 commits on its tasks.*Wire the relay/s);
 });
 
+test("a board of tasks is not counted as a spec", () => {
+  const { text } = report(
+    project({
+      "backlog/config.yml": "project_name: Kiln\n",
+      "backlog/tasks/task-1 - Wire.md": "---\nid: task-1\ntitle: Wire\nstatus: To Do\n---\n",
+    }),
+  );
+  expect(text).toContain("0 / 1Tasks done");
+  expect(text).not.toContain("Active specs");
+});
+
 test("the page advises commands, and the JSON calls", () => {
   const root = repository({
     ".kiro/specs/kiln/requirements.md": "# Kiln\n",

@@ -4,6 +4,7 @@ import { requirementCoverage } from "../../features/checks/coverage.js";
 import { CHECKS } from "../../features/checks/finding.js";
 import { type CheckReport, runChecks } from "../../features/checks/run.js";
 import { rowOf, type SpecRow } from "../../features/read/spec-list.js";
+import { active } from "../../layouts/inventory.js";
 import { specOf } from "../../model/spec.js";
 import { DOCUMENT_SUMMARY } from "../../model/summary.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
@@ -22,7 +23,9 @@ export interface ReportData extends CheckReport {
   readonly project: string;
   readonly madeAt: string;
   readonly position: string;
+  /** With the lists of tasks that belong to no spec. */
   readonly specs: SpecRow[];
+  readonly activeSpecs: number;
   readonly upkeep: Upkeep[];
   readonly work: OpenWork[];
   readonly coverage: { spec: string; criteria: number; uncited: string[] }[];
@@ -58,6 +61,7 @@ export async function gatherReport(project: ProjectSnapshot, warnings: string[])
       tasks: progressOf(project, spec),
       ...(!specOf(spec) && { summary: "Tasks outside any spec" }),
     })),
+    activeSpecs: active(inventory.specs).length,
     upkeep: await gatherUpkeep(project, madeAt),
     work: await gatherWork(project),
     coverage,
