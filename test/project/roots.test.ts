@@ -169,9 +169,11 @@ describe("trust", () => {
       await call("check_specs"),
       await call("list_tasks", { full_details: true }),
       await call("get_phase_context", { phase: "resume" }),
+      await call("check_specs", { since: "HEAD~1" }),
+      await call("get_file_context", { since: "HEAD" }),
     ];
     expect(existsSync(mark)).toBe(false);
     expect(replies.flatMap(({ warnings, skipped }) => [...(warnings ?? []), ...(skipped ?? [])])).toEqual([]);
-    expect(replies[0].text).toContain("uncommitted work");
+    expect(replies[2].text).toMatch(/uncommitted.*src\/kiln\/controller.ts/i);
   });
 });
