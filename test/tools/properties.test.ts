@@ -133,7 +133,10 @@ test("every path:start-end holds the text quoted under it", async () => {
           const [, path, start, end] = header;
           const source = read(root, path).split("\n");
           const below = text.slice(header.index + header[0].length, headers[index + 1]?.index);
-          const parts = served.filter((part) => part.path === path && part.start >= start && part.end <= end);
+          // The ledger joins ranges that touch.
+          const parts = served
+            .filter((part) => part.path === path && part.end >= start && part.start <= end)
+            .map((part) => ({ start: Math.max(part.start, start), end: Math.min(part.end, end) }));
           const opening = below
             .replace(/^```ts\n/, "")
             .split("\n")[0]
