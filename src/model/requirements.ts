@@ -197,12 +197,15 @@ function fromHeadings(document: MarkdownDocument): Requirement[] {
   const { sections } = document;
   const children = new Map<Section, Section[]>();
   for (const section of sections) if (section.parent) getOrAdd(children, section.parent, () => []).push(section);
-  const worded = sections.filter(({ title }) => NUMBERED.test(title) || STORY.test(title) || NAMED.test(title));
+  // `# Requirements: Billing` names the document.
+  const nameOf = (section: Section): string | undefined =>
+    section === document.title && section.level === 1 ? undefined : NAMED.exec(section.title)?.[1];
+  const worded = sections.filter((each) => NUMBERED.test(each.title) || STORY.test(each.title) || nameOf(each));
   const shaped = worded.length === 0 ? byShape(document) : undefined;
   const levels = new Set([...worded, ...(shaped?.keys() ?? [])].map(({ level }) => level));
   return sections.flatMap((section) => {
     const { title } = section;
-    const name = NAMED.exec(title)?.[1];
+    const name = nameOf(section);
     const story = STORY.exec(title)?.[1];
     const literal = LITERAL.exec(title)?.[1];
     const bare = BARE_NUMBER.exec(title)?.[1];

@@ -70,6 +70,23 @@ describe("verifier", () => {
     ]);
   });
 
+  test("takes no section for a criterion because of the document's title", async () => {
+    const requirements = lines(
+      "# Requirements: Ferry",
+      "## Introduction",
+      "A ferry crosses the sound.",
+      "## Requirement 1: Ramp",
+      "1. WHEN it docks THEN the ferry SHALL lower its ramp.",
+    );
+    const root = repository({
+      ".kiro/specs/ferry/requirements.md": requirements,
+      ".kiro/specs/ferry/tasks.md": lines("- [ ] 1. Lower it", "  - _Requirements: 1.1_"),
+    });
+    expect((await rowsOf(root, "ferry")).filter((row) => row.includes("no evidence"))).toEqual([
+      "- 1.1: no evidence; open 1",
+    ]);
+  });
+
   test("does not credit a test of another spec's criterion with the same id", async () => {
     const root = repository({
       "specs/001-quay/spec.md": "# Quay\n\n## Requirements\n\n- **FR-004**: Bollards MUST hold.\n",
