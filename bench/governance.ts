@@ -4,6 +4,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { getOrAdd } from "../src/base/collections.js";
+import { asFailure } from "../src/base/errors.js";
 import { Governance } from "../src/code/governance.js";
 import { isCode, isTest } from "../src/code/source-files.js";
 import { SourceTree } from "../src/code/source-tree.js";
@@ -21,7 +22,11 @@ const shares = (ranks: readonly number[]): string[] =>
 
 for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
   const engine = new ContextEngine({ roots: [join(folder, name)], allowed: [] });
-  const { project } = await engine.open(undefined, { warn: () => undefined, progress: () => undefined });
+  const opened = await engine.open(undefined, { warn: () => undefined, progress: () => undefined }).catch((error) => {
+    if (asFailure(error).code !== "NO_PROJECT") throw error;
+  });
+  if (!opened) continue;
+  const { project } = opened;
   const specs = project.inventory.specs.filter((spec) => project.tasks(spec).length > 0);
   const owners = new Map<string, Set<string>>();
   for (const spec of specs) {
