@@ -17,7 +17,8 @@ let vocabulary: Uint16Array | undefined;
 const kinds = new Uint8Array(0x10000);
 
 function loadVocabulary(): Uint16Array {
-  return new Uint16Array(new Uint8Array(readPackageFile(`dist/${TABLE_FILE}`)).buffer);
+  const { buffer, byteOffset, length } = readPackageFile(`dist/${TABLE_FILE}`);
+  return new Uint16Array(buffer, byteOffset, length / Uint16Array.BYTES_PER_ELEMENT);
 }
 
 function classify(code: number): number {

@@ -16,8 +16,12 @@ import { isAmongSpecs, type PlacedPath, pathsOfTask } from "./task-paths.js";
 
 const CREATES = String.raw`(?:\b(?:create|scaffold|new)(?: (?:a|an|the|new|file|module|script|tests?)){0,3}|作成|创建|新建)[\s:：*\x60]{1,6}`;
 const IS_NEW = String.raw`[\s*\x60]{0,4}(?:[(（](?:new|create)(?: file)?[)）]|を(?:新規)?作成)`;
+const CREATES_BEFORE = new RegExp(`(?<=${CREATES})`, "iy");
+const IS_NEW_AFTER = new RegExp(IS_NEW, "iy");
 const UNFINISHED = /\b(?:wip|partial(?:ly)?|revert)\b|(?:^|: )(?:begin|start)\b/i;
 const MAX_EARLIER = 300;
+
+const isAbsent = ({ kind }: PlacedPath): boolean => kind === "absent";
 
 export interface DoneSigns {
   /** They name the task and changed its code. Newest first. */
@@ -53,6 +57,14 @@ export async function existingBefore(
   return git.remember(args.join(" "), "", async () => (await git.run(args)).split("\0"));
 }
 
+function isSaidToBeNew(text: string, path: string): boolean {
+  return [...text.matchAll(new RegExp(escapePattern(path), "gi"))].some(({ index }) => {
+    CREATES_BEFORE.lastIndex = index;
+    IS_NEW_AFTER.lastIndex = index + path.length;
+    return CREATES_BEFORE.test(text) || IS_NEW_AFTER.test(text);
+  });
+}
+
 /** A file is the task's to create if it says so, or if the file came after it and no task above it names that file. */
 async function createdBy(
   project: ProjectSnapshot,
@@ -76,10 +88,7 @@ async function createdBy(
       .map(baseName),
   );
   const text = ownWords(document, details);
-  const stated = files.filter(({ written }) => {
-    const path = escapePattern(written);
-    return new RegExp(`${CREATES}${path}|${path}${IS_NEW}`, "i").test(text);
-  });
+  const stated = files.filter(({ written }) => isSaidToBeNew(text, written));
   const own = files.filter((file) => !stated.includes(file) && !taken.has(baseName(file.path))).map(({ path }) => path);
   // Where ids are the project's own, tasks come in no order, and any of them may have brought the file.
   const { git } = project;
@@ -98,7 +107,7 @@ export async function doneSigns(
 ): Promise<DoneSigns | undefined> {
   if (isSettled(task)) return undefined;
   const paths = placed ?? (await pathsOfTask(project, task));
-  if (paths.some(({ kind }) => kind === "absent")) return undefined;
+  if (paths.some(isAbsent)) return undefined;
   try {
     // A message's body also names the tasks that are left.
     const naming = history.naming.filter(
@@ -121,9 +130,17 @@ export async function lookingDone(project: ProjectSnapshot, tasks: readonly Task
   const open = tasks.filter((task) => !isSettled(task) && !task.ref.archived && task.children.length === 0);
   const found = new Map<Task, DoneSigns>();
   if (open.length === 0 || !(await sourceOf(project).hasCode())) return found;
-  for (const [task, history] of await historiesOf(project, open, true)) {
+  // History costs the most, so it is read only for the tasks that their paths leave in question.
+  const candidates = new Map<Task, PlacedPath[]>();
+  for (const task of open) {
     await project.yieldIfBusy();
-    const signs = await doneSigns(project, task, history);
+    const paths = await pathsOfTask(project, task);
+    if (!paths.some(isAbsent)) candidates.set(task, paths);
+  }
+  if (candidates.size === 0) return found;
+  for (const [task, history] of await historiesOf(project, [...candidates.keys()], true)) {
+    await project.yieldIfBusy();
+    const signs = await doneSigns(project, task, history, candidates.get(task));
     if (signs) found.set(task, signs);
   }
   return found;

@@ -70,7 +70,9 @@ export async function textsAt(
   // git answers a name that it does not know with that name, which parts one answer from the next.
   const marker = `${randomUUID()}-end`;
   const input = files.map(({ commit, path }) => `${commit}:./${path.replace(/[\r\n]/g, "")}\n${marker}\n`).join("");
-  const answers = (await git.run(["cat-file", "--batch"], patiently({ input }))).split(`${marker} missing\n`);
+  const answers = (await git.run(["cat-file", "--batch", "--buffer"], patiently({ input }))).split(
+    `${marker} missing\n`,
+  );
   return files.map((_, index) => {
     const answer = answers[index] ?? "";
     return /^[0-9a-f]+ blob \d+\n/.test(answer) ? answer.slice(answer.indexOf("\n") + 1, -1) : undefined;

@@ -41,10 +41,24 @@ function rangeTest({ entry }: Task): (text: string) => boolean {
   );
   const own = sortable(number);
   return (text) =>
+    text.search(range) >= 0 &&
     [...text.matchAll(range)].some((match) => {
       const [from = "", to = ""] = match.slice(1).map(sortable);
       return from.length === own.length && to.length === own.length && from <= own && own <= to;
     });
+}
+
+interface Message {
+  readonly commit: CommitMessage;
+  readonly place: number;
+  readonly text: string;
+}
+
+/** Specs repeat each other's ids, so the history is searched once for all the tasks that give the same key. */
+function messagesWhere(git: Git, key: string, test: (message: Message) => boolean): Promise<Message[]> {
+  const all = async (): Promise<Message[]> =>
+    (await git.messages()).map((commit, place) => ({ commit, place, text: textOf(commit) }));
+  return git.remember(`messages ${key}`, "", async () => (await git.remember("messages", "", all)).filter(test));
 }
 
 function mentionsOf(git: Git, task: Task): Promise<Mention[]> {
@@ -55,12 +69,22 @@ function mentionsOf(git: Git, task: Task): Promise<Mention[]> {
     const convention = list.layout.conventions.commitPattern(task);
     const fullId = escapePattern(`${baseName(list.name)}#${task.localId}`);
     const full = new RegExp(`(?<![\\w-])${fullId}(?![\\w~]|\\.\\d)`, "i");
-    return (await git.messages()).flatMap((commit, place): Mention[] => {
-      const text = textOf(commit);
-      if (full.test(text)) return [{ commit, place, form: "full" }];
-      if (convention?.test(commit.subject)) return [{ commit, place, form: "convention" }];
-      return id.test(text) || isInRange(text) ? [{ commit, place, form: "bare" }] : [];
-    });
+    const bare = await messagesWhere(git, `${id} ${entry.id}`, ({ text }) => id.test(text) || isInRange(text));
+    const conventional = convention
+      ? await messagesWhere(git, String(convention), ({ commit }) => convention.test(commit.subject))
+      : [];
+    const withSign = await messagesWhere(git, "#", ({ text }) => text.includes("#"));
+    const found = new Map<number, Mention>();
+    const note = (messages: readonly Message[], form: Mention["form"]): void => {
+      for (const { commit, place } of messages) if (!found.has(place)) found.set(place, { commit, place, form });
+    };
+    note(
+      withSign.filter(({ text }) => full.test(text)),
+      "full",
+    );
+    note(conventional, "convention");
+    note(bare, "bare");
+    return [...found.values()].sort((a, b) => a.place - b.place);
   });
 }
 

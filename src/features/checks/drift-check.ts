@@ -1,7 +1,7 @@
 import { present } from "../../base/collections.js";
 import { asFailure, causeOf } from "../../base/errors.js";
 import { listSome } from "../../base/text.js";
-import { projectGovernance } from "../../code/governance.js";
+import { type Governance, projectGovernance } from "../../code/governance.js";
 import { sourceOf } from "../../code/source.js";
 import type { Git } from "../../git/repository.js";
 import { type Scope, type Spec, specOf } from "../../model/spec.js";
@@ -44,10 +44,12 @@ const stale: DriftRule = async (project, scope) => {
   const { git } = project;
   const { gate, since } = scope;
   if (!git) return [];
-  const commits = gate?.commits ?? (await commitsSince(git, since));
-  const sightings = await Sightings.of(project, git, since, commits, gate !== undefined);
+  const sight = async (): Promise<Sightings> =>
+    Sightings.of(project, git, since, gate?.commits ?? (await commitsSince(git, since)), gate !== undefined);
+  const govern = async (): Promise<Governance> => projectGovernance(project, await sourceOf(project).tree());
+  // The specs are weighed while git walks the history.
+  const [sightings, governance] = await Promise.all([sight(), govern()]);
   if (gate) for (const complaint of sightings.complaints) project.warn(complaint);
-  const governance = await projectGovernance(project, await sourceOf(project).tree());
   return staleSpecs(project, git, governance, sightings, await trackedAmong(project, git, scope), gate?.base);
 };
 

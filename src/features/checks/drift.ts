@@ -48,6 +48,8 @@ interface Drift extends Link {
   readonly places: readonly number[];
 }
 
+type Texts = readonly (string | undefined)[];
+
 const mayDrift = (path: string): boolean =>
   ![isTest, isLockFile, isManifest, isGenerated, isDependency].some((is) => is(path));
 
@@ -109,17 +111,23 @@ async function thatMatter(
   const kept = drifts.filter(({ path }) => !isSource(path));
   const readable = drifts.filter(({ path }) => isSource(path));
   // A partial clone lacks the old texts, and then every change counts.
-  const texts = (files: { commit: string; path: string }[]): Promise<(string | undefined)[]> =>
-    textsAt(git, files).catch(() => []);
-  for (let start = 0; start < readable.length; start += FILES_A_PROCESS) {
+  const texts = async (files: { commit: string; path: string }[]): Promise<Texts> =>
+    files.length > 0 ? textsAt(git, files).catch(() => []) : [];
+  const textsFrom = (start: number): Promise<[Texts, Texts | undefined]> => {
     const batch = readable.slice(start, start + FILES_A_PROCESS);
-    const [befores, afters] = await Promise.all([
+    return Promise.all([
       texts(
         batch.map(({ path, places }) => ({ path, commit: from ?? `${commits[places.at(-1) as number]?.parents[0]}` })),
       ),
       to === undefined ? undefined : texts(batch.map(({ path }) => ({ path, commit: to }))),
     ]);
-    for (const [index, drift] of batch.entries()) {
+  };
+  let next = textsFrom(0);
+  for (let start = 0; start < readable.length; start += FILES_A_PROCESS) {
+    const [befores, afters] = await next;
+    // git reads one batch while another is compared.
+    next = textsFrom(start + FILES_A_PROCESS);
+    for (const [index, drift] of readable.slice(start, start + FILES_A_PROCESS).entries()) {
       await project.yieldIfBusy();
       const before = befores[index];
       const after = afters ? afters[index] : source.text(drift.path);
