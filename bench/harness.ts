@@ -63,6 +63,8 @@ interface Reply {
 
 export interface Server {
   readonly pid: number | undefined;
+  /** How many calls have run out of time. */
+  readonly timeouts: number;
   request(method: string, params?: object): Promise<Reply>;
   /** Calls again after a timeout, as the reply says to, and throws on any other failure. */
   call(name: string, args?: object): Promise<string>;
@@ -87,10 +89,14 @@ export async function startServer(cwd: string, home = scratch()): Promise<Server
       waiting.set(++id, resolve);
       child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
     });
+  let timeouts = 0;
   const call = async (name: string, args = {}): Promise<string> => {
     const { result } = await request("tools/call", { name, arguments: args });
     const text = result?.content?.[0]?.text ?? "";
-    if (text.startsWith("TIMEOUT")) return call(name, args);
+    if (text.startsWith("TIMEOUT")) {
+      timeouts++;
+      return call(name, args);
+    }
     if (!result || result.isError) throw new Error(`${name}: ${text}`);
     return text;
   };
@@ -101,11 +107,16 @@ export async function startServer(cwd: string, home = scratch()): Promise<Server
   });
   return {
     pid: child.pid,
+    get timeouts() {
+      return timeouts;
+    },
     request,
     call,
     close: () => new Promise((resolve) => child.on("close", resolve).stdin.end()),
   };
 }
+
+export const ms = (time: number): string => `${time < 100 ? time.toFixed(1) : Math.round(time)} ms`;
 
 export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
   console.log(`${[header, header.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")}\n`);

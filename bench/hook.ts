@@ -28,7 +28,7 @@ export async function hookFigures(root: string): Promise<string[][]> {
   });
   const figure = (time: number): string => `${Math.round(time)} ms, ${(time / bare).toFixed(1)} × bare node`;
   return [
-    ["A hook with nothing to say", figure(silent), "under 3 ×"],
-    ["A hook that speaks", figure(speaking), "under 8 ×"],
+    ["A hook with nothing to say", figure(silent)],
+    ["A hook that speaks", figure(speaking)],
   ];
 }

@@ -35,6 +35,7 @@ const WORDS = [
   ),
 ];
 
+export const query = (round: number): string => QUERIES[round % QUERIES.length] ?? "";
 export const specName = (index: number): string => `feature-${index}`;
 export const specFolder = (index: number): string => `.kiro/specs/${specName(index)}`;
 
@@ -51,7 +52,7 @@ export function specFiles(index: number): Record<string, string> {
   const component = (n: number): string =>
     `### ${part(n)}\n\n${words(70)}.\n\n\`\`\`ts\ninterface ${part(n)} {\n${each(5, () => `  ${words(1)}Id: string; // ${words(6)}`)}\n}\n\`\`\`\n\n${words(60)}.\n`;
   const task = (n: number): string =>
-    `- [ ] ${n}. Build ${part(n)} ${words(3)}\n  - File: src/area${index}/part${n}.ts\n  - ${words(20)}\n  - ${words(20)}\n  - _Requirements: ${(n % 10) + 1}.${(n % 5) + 1}_`;
+    `- [ ] ${n}. Build ${part(n)} ${words(3)}\n  - File: ${sourcePath(index, n)}\n  - ${words(20)}\n  - ${words(20)}\n  - _Requirements: ${(n % 10) + 1}.${(n % 5) + 1}_`;
   return {
     [`${specFolder(index)}/requirements.md`]: `# Requirements\n\n${words(30)}.\n\n${each(10, requirement)}`,
     [`${specFolder(index)}/design.md`]: `# Design\n\n## Components\n\n${each(TASKS_A_SPEC, component)}`,
@@ -68,17 +69,39 @@ export function writeProject(root: string, specs: number): void {
   }
 }
 
-/** Makes a repository whose first commit has every spec, and whose others each tick one task. */
-export function writeRepository(root: string, specs: number, commits: number): void {
-  const files: Record<string, string> = Object.assign(
-    {},
-    ...Array.from({ length: specs }, (_, index) => specFiles(index)),
-  );
+export const sourcePath = (index: number, part: number): string => `src/area${index}/part${part}.ts`;
+
+/** About 2 KB, which declare what the spec's design names. */
+function sourceText(index: number, part: number, version: number): string {
+  const word = (step: number): string | undefined => WORDS[(index * 101 + part * 37 + step * 13) % WORDS.length];
+  const method = (step: number): string =>
+    `  ${word(step)}Step(input: number): number {\n    return this.${word(step + 1)}Step(input) + ${version};\n  }\n`;
+  return `export class Part${part}Handler {\n${Array.from({ length: 20 }, (_, step) => method(step)).join("\n")}}\n`;
+}
+
+/**
+ * Makes a repository whose first commit has every spec, and whose others each tick one task. With `source`, the first
+ * also has the file of every task, and each other changes that of its own.
+ */
+export function writeRepository(root: string, specs: number, commits: number, { source = false } = {}): void {
+  const files: Record<string, string> = {};
+  for (let index = 0; index < specs; index++) {
+    Object.assign(files, specFiles(index));
+    for (let part = 1; source && part <= TASKS_A_SPEC; part++)
+      files[sourcePath(index, part)] = sourceText(index, part, 0);
+  }
+  const carryOut = (step: number): string[] => {
+    const index = step % specs;
+    const part = Math.floor(step / specs) + 1;
+    const ticked = `${specFolder(index)}/tasks.md`;
+    files[ticked] = files[ticked]?.replace("[ ]", "[x]") ?? "";
+    if (!source) return [ticked];
+    files[sourcePath(index, part)] = sourceText(index, part, 1);
+    return [ticked, sourcePath(index, part)];
+  };
   const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const stream = Array.from({ length: commits }, (_, n) => {
-    const ticked = `${specFolder(n % specs)}/tasks.md`;
-    if (n > 0) files[ticked] = files[ticked]?.replace("[ ]", "[x]") ?? "";
-    const changes = (n === 0 ? Object.keys(files) : [ticked]).map(
+    const changes = (n === 0 ? Object.keys(files) : carryOut(n - 1)).map(
       (path) => `M 644 inline ${path}\n${data(files[path] ?? "")}`,
     );
     return `commit refs/heads/main\ncommitter dev <dev@example.com> ${1_700_000_000 + n * 600} +0000\n${data(`Step ${n}`)}${changes.join("")}`;

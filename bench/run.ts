@@ -1,18 +1,17 @@
 // The project's benchmark. docs/figures.md gives its method and results. Scales can be given: `npm run bench -- 1 10`.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync } from "node:fs";
-import { cpus } from "node:os";
-import { join } from "node:path";
+import { cpus, loadavg } from "node:os";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
+import { inFigures } from "../src/base/limits.js";
 import { TemplateCache } from "../src/project/templates.js";
 import { Tracker } from "../src/tracking/tracker.js";
-import { medians, memoryOf, percentile, printTable, type Server, scratch, startServer, timed } from "./harness.js";
+import { medians, memoryOf, ms, percentile, printTable, type Server, scratch, startServer, timed } from "./harness.js";
 import { hookFigures } from "./hook.js";
-import { QUERIES, specFolder, specName, USUAL_SPECS, writeRepository } from "./project.js";
+import { query, specFolder, specName, TASKS_A_SPEC, USUAL_SPECS, writeRepository } from "./project.js";
+import { COMMITS_A_SPEC, type Column, HAS_RIPGREP, sourceFigures, specFigures } from "./scales.js";
 
-const ms = (time: number): string => `${time < 100 ? time.toFixed(1) : Math.round(time)} ms`;
-const query = (round: number): string => QUERIES[round % QUERIES.length] ?? "";
+const MOST_SPECS_WITH_SOURCE = 400;
 
 function repository(specs: number, commits: number): string {
   const root = scratch();
@@ -75,7 +74,9 @@ async function singleFigures(): Promise<string[][]> {
   await server.close();
 
   const home = scratch();
-  await (await startServer(root, home)).close();
+  server = await startServer(root, home);
+  await server.request("tools/list");
+  await server.close();
   const start = await medians(11, {
     bare: () => spawnSync(process.execPath, ["-e", "0"]),
     ours: async () => {
@@ -98,72 +99,52 @@ async function singleFigures(): Promise<string[][]> {
     );
   await server.close();
   return [
-    ["Recording a call in the ledger", `${recordingCost(root).toFixed(1)} µs`, "under 20 µs"],
-    [
-      "Start-up to the first `tools/list`",
-      `${ms(start.ours)}, ${(start.ours / start.bare).toFixed(1)} × bare node`,
-      "3.2 ×",
-    ],
+    ["Recording a call in the ledger", `${recordingCost(root).toFixed(1)} µs`],
+    ["Start-up to the first `tools/list`", `${ms(start.ours)}, ${(start.ours / start.bare).toFixed(1)} × bare node`],
     ...(await hookFigures(repository(USUAL_SPECS, 1))),
-    ["Loading the templates", ms(templates), "under 10 ms"],
-    ["A process's first call, which loads the engine and a spec", ms(first), ""],
-    ["Loading a spec, cold", ms(loads.cold), "under 50 ms"],
-    ["Loading a spec, warm", ms(loads.warm), "under 5 ms"],
+    ["Loading the templates", ms(templates)],
+    ["A process's first call, which loads the engine and a spec", ms(first)],
+    ["Loading a spec, cold", ms(loads.cold)],
+    ["Loading a spec, warm", ms(loads.warm)],
     [
       "`list_tasks` p95 (slowest), 1,000 tasks and 1,000 commits",
       `${ms(percentile(lists, 0.95))} (${ms(Math.max(...lists))})`,
-      "under 200 ms",
     ],
-    ["Cache hits over a run of 61 calls", `${hits.toFixed(0)}%`, ""],
-    ["Tokens of `tools/list`", String(toolTokens), "2,400"],
-    ["Tokens to list 15 tasks", String(listTokens), "600"],
+    ["Cache hits over a run of 61 calls", `${hits.toFixed(0)}%`],
+    ["Tokens of `tools/list`", String(toolTokens)],
+    ["Tokens to list 15 tasks", String(listTokens)],
   ];
 }
 
-async function scaleFigures(scale: number, bare: number): Promise<Record<string, string>> {
-  const [root, home] = [repository(USUAL_SPECS * scale, 1), scratch()];
-  let server = await startServer(root, home);
-  const search = (round: number): Promise<string> => server.call("search_specs", { query: query(round) });
-  const cold = await timed(() => search(0));
-  const { grep, ...warm } = await medians(scale > 10 ? 7 : 21, {
-    grep: (round) =>
-      execFileSync("grep", ["-rniE", query(round).replace(" ", "|"), ".kiro"], { cwd: root, maxBuffer: 1 << 30 }),
-    "Warm search": search,
-    "`list_tasks`": () => server.call("list_tasks", { limit: 15 }),
-    "`get_task`": (round) => server.call("get_task", { task_id: `${specName(3)}#${round + 1}` }),
-    "`get-spec-context`": () => server.call("get-spec-context", { specName: specName(3) }),
-  });
-  const edited = await medians(5, {
-    "Search right after an edit": (round) => {
-      appendFileSync(join(root, specFolder(3), "design.md"), `\nEdit ${round}.\n`);
-      return search(round);
-    },
-  });
-  const peak = memoryOf(server.pid, "VmHWM");
-  await server.close();
-  server = await startServer(root, home);
-  const restarted = await timed(() => search(0));
-  await server.close();
-  return {
-    "`grep -rni`": ms(grep),
-    ...Object.fromEntries(
-      Object.entries({ ...warm, ...edited }).map(([name, time]) => [
-        `${name} (× grep)`,
-        `${ms(time)} (${(time / grep).toFixed(2)})`,
-      ]),
-    ),
-    "First search, no disk cache": ms(cold),
-    "First search after a restart (× the above)": `${ms(restarted)} (${(restarted / cold).toFixed(2)})`,
-    "Peak memory (× bare node)": `${peak.toFixed(0)} MB (${(peak / bare).toFixed(1)})`,
-  };
+async function printColumns(
+  sizes: readonly number[],
+  heading: (specs: number) => string,
+  figures: (specs: number, bare: number) => Promise<Column>,
+): Promise<void> {
+  if (sizes.length === 0) return;
+  const bare = await bareMemory();
+  const columns: Column[] = [];
+  for (const specs of sizes) columns.push(await figures(specs, bare));
+  printTable(
+    ["", ...sizes.map(heading)],
+    Object.keys(columns[0] ?? {}).map((name) => [name, ...columns.map((column) => column[name] ?? "")]),
+  );
 }
 
 const scales = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 10, 100];
-console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`);
-printTable(["Measure", "Figure", "Aim"], await singleFigures());
-const [bare, columns] = [await bareMemory(), [] as Record<string, string>[]];
-for (const scale of scales) columns.push(await scaleFigures(scale, bare));
-printTable(
-  ["", ...scales.map((scale) => `${scale * USUAL_SPECS} specs`)],
-  Object.keys(columns[0] ?? {}).map((name) => [name, ...columns.map((column) => column[name] ?? "")]),
+const sizes = scales.map((scale) => scale * USUAL_SPECS);
+console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
+console.log(`Load average: ${loadavg()[0]?.toFixed(1)}\n`);
+printTable(["Measure", "Figure"], await singleFigures());
+console.log(
+  HAS_RIPGREP
+    ? "In brackets: the time as a share of grep's, and of ripgrep's.\n"
+    : "In brackets: the time as a share of grep's. ripgrep is left out, as `rg` is not on the PATH.\n",
+);
+await printColumns(sizes, (specs) => `${inFigures(specs)} specs`, specFigures);
+await printColumns(
+  sizes.filter((specs) => specs <= MOST_SPECS_WITH_SOURCE),
+  (specs) =>
+    `${specs} specs, ${inFigures(specs * TASKS_A_SPEC)} source files, ${inFigures(specs * COMMITS_A_SPEC)} commits`,
+  sourceFigures,
 );
