@@ -45,5 +45,7 @@ export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
 /** The first of each list, then the second of each, and so on. */
 export function inTurns<T>(lists: readonly (readonly T[])[]): T[] {
   const longest = largest(lists, ({ length }) => length);
-  return unique(Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1))).flat());
+  const items = new Set<T>();
+  for (let at = 0; at < longest; at++) for (const list of lists) if (at < list.length) items.add(list[at] as T);
+  return [...items];
 }

@@ -1,3 +1,4 @@
+import { getOrAdd } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import type { LineRange } from "../base/ranges.js";
 import { tokenWeight } from "../base/tokens.js";
@@ -10,6 +11,8 @@ const BODY_CHARACTERS = LIMITS.replyCharacters - 2_500;
 export class Budget {
   private remainder: number;
   private readonly perCharacter: number;
+  /** Most texts are weighed to see whether they fit, and again to pay for them. */
+  private readonly costs = new Map<string, number>();
 
   constructor(
     readonly total: number,
@@ -50,7 +53,8 @@ export class Budget {
 
   /** Of a text and the line end after it. */
   cost(text: string): number {
-    return text === "" ? 0 : Math.max(tokenWeight(text) + 1, (text.length + 2) * this.perCharacter);
+    if (text === "") return 0;
+    return getOrAdd(this.costs, text, () => Math.max(tokenWeight(text) + 1, (text.length + 2) * this.perCharacter));
   }
 
   costOfLines(document: MarkdownDocument, range: LineRange): number {

@@ -25,7 +25,9 @@ function keyOf(document: MarkdownDocument, line: number): string | undefined {
 }
 
 function linesOf(ranges: readonly LineRange[]): number[] {
-  return ranges.flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, step) => start + step));
+  const lines: number[] = [];
+  for (const { start, end } of ranges) for (let line = start; line <= end; line++) lines.push(line);
+  return lines;
 }
 
 function keysOf({ source, served, path, text }: Passage): string[] {
@@ -35,6 +37,7 @@ function keysOf({ source, served, path, text }: Passage): string[] {
 /** The runs of a passage that the caller holds. */
 function heldRuns(passage: Passage, held: ReadonlySet<string>): LineRange[] {
   const { source, served } = passage;
+  if (held.size === 0) return [];
   if (!source) return keysOf(passage).every((key) => held.has(key)) ? [passage] : [];
   const lines = linesOf(served).filter((line) => held.has(keyOf(source, line) ?? ""));
   const runs = joinRanges(

@@ -1,5 +1,5 @@
 import { getOrAdd, groupBy, sum } from "../base/collections.js";
-import type { LineRange } from "../base/ranges.js";
+import { type LineRange, overlap } from "../base/ranges.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import type { Excerpt } from "../model/documents.js";
 import type { Budget } from "./budget.js";
@@ -34,7 +34,12 @@ export class Quoted {
   /** What is not quoted yet, unless that is headings alone. */
   rest({ document, ranges }: Excerpt): LineRange[] {
     const known = this.ranges.get(document.path) ?? [];
-    const rest = ranges.flatMap((range) => remainder({ document, ranges: [range] }, known));
+    const rest = ranges.flatMap((range) =>
+      remainder(
+        { document, ranges: [range] },
+        known.filter((each) => overlap(each, range) > 0),
+      ),
+    );
     return rest.some((range) => document.blocksIn(range).some(({ kind }) => kind !== "heading")) ? rest : [];
   }
 }
@@ -63,14 +68,13 @@ export class Picks {
     const ranges = this.quoted.rest({ document, ranges: [piece] });
     const [first] = ranges;
     if (!first) return true;
+    const lines = sum(ranges, (range) => budget.costOfLines(document, range) + GAP_TOKENS);
+    if (lines > this.left) return false;
     const isOpened = this.pieces.some((other) => sharesPassage(other, { ...first, document }));
     const frames = sum(ranges, ({ start, end }) =>
       document.isProse(start) && document.isProse(end) ? 0 : FRAME_TOKENS,
     );
-    const cost =
-      (isOpened ? 0 : budget.cost(headerFor(document, first))) +
-      frames +
-      sum(ranges, (range) => budget.costOfLines(document, range) + GAP_TOKENS);
+    const cost = (isOpened ? 0 : budget.cost(headerFor(document, first))) + frames + lines;
     if (cost > this.left) return false;
     budget.spend(cost);
     this.pieces.push(...piecesOf({ document, ranges }));

@@ -62,7 +62,8 @@ export function relevanceOf(units: readonly Terms[], topic: Terms): number[] {
   const meanLength = units.reduce((total, terms) => total + lengthOf(terms), 0) / units.length || 1;
   const holders = new Map<string, number>();
   const shared = units.map((terms) => {
-    const [few, many] = terms.size < topic.size ? [terms, topic] : [topic, terms];
+    const few = terms.size < topic.size ? terms : topic;
+    const many = few === terms ? topic : terms;
     const found: string[] = [];
     for (const term of few.keys()) {
       if (!many.has(term)) continue;
