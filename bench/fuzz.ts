@@ -1,9 +1,12 @@
-// Feeds every parser mutated markdown, then inputs built to be slow. Usage: npm run fuzz -- [FOLDER] [ROUNDS]
+// Feeds every parser mutated markdown, then inputs built to be slow. Usage: npm run fuzz -- [FOLDER] [ROUNDS] [LARGEST]
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { globMatcher } from "../src/base/glob.js";
+import { CITED_NAMES } from "../src/code/cited-names.js";
+import { declarationIn } from "../src/code/declarations.js";
 import { MENTIONS } from "../src/code/mentions.js";
+import { hashesIn } from "../src/code/words.js";
 import { GROUPED_TASKS } from "../src/layouts/adapters/agent-os/tasks.js";
 import { storySources } from "../src/layouts/adapters/bmad/sources.js";
 import { storiesIn } from "../src/layouts/adapters/bmad/sprint.js";
@@ -27,6 +30,7 @@ import { INCLUSION } from "../src/layouts/steering.js";
 import { MarkdownDocument } from "../src/markdown/document.js";
 import { resolveCitations, splitCitations } from "../src/model/citations.js";
 import { DIGEST } from "../src/model/digest.js";
+import { DOUBTS } from "../src/model/doubts.js";
 import { indexRequirements } from "../src/model/requirements.js";
 import { DOCUMENT_SUMMARY } from "../src/model/summary.js";
 import type { TaskFormat } from "../src/model/task.js";
@@ -34,6 +38,7 @@ import { search } from "../src/search/search.js";
 import { segmentExtractor } from "../src/search/segment.js";
 import { unitsOf } from "../src/search/units.js";
 import { Vocabulary } from "../src/search/vocabulary.js";
+import { faultsOfCalls } from "./fuzz-calls.js";
 import { seededRandom } from "./project.js";
 
 const ref = { path: "a/01-01-PLAN.md", role: "tasks", taskFormat: CHECKLIST } as const;
@@ -61,7 +66,9 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
   citations: (document, text) => resolveCitations(indexRequirements([document]), splitCitations(text)),
   roadmap: parseRoadmap,
   extracted: (document) =>
-    [DOCUMENT_SUMMARY, INCLUSION, DIGEST, MENTIONS].map((extractor) => extractor.compute(document, ref)),
+    [DOCUMENT_SUMMARY, INCLUSION, DIGEST, MENTIONS, CITED_NAMES].map((extractor) => extractor.compute(document, ref)),
+  doubts: (document) => DOUBTS.compute(document, ref),
+  source: (_, text) => [hashesIn(text), declarationIn("a.ts", text, "a")],
   decision: (document) => DECISION_RECORD.compute(document, ref),
   rule: (document, text) => [
     importsOf(document),
@@ -190,13 +197,14 @@ const HOSTILE: [string, (size: number) => string][] = [
   ["front matter", (size) => `---\na: ${"[".repeat(Math.min(size, 60_000))}\n---\n`],
 ];
 
+/** Processor time, which other work on the machine hardly moves. */
 function timeOf(parse: (typeof PARSERS)[string], text: string): number {
-  const start = performance.now();
+  const start = process.cpuUsage();
   parse(new MarkdownDocument(ref.path, text), text);
-  return performance.now() - start;
+  return process.cpuUsage(start).user / 1000;
 }
 
-const [folder = "examples", rounds = "5000"] = process.argv.slice(2);
+const [folder = "examples", rounds = "5000", largest = "4000000"] = process.argv.slice(2);
 const paths = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
   (entry) => entry.isFile() && entry.name.endsWith(".md"),
 );
@@ -225,6 +233,8 @@ for (let round = 0; round < Number(rounds); round++) {
     attempt(`${parser} on round ${round} (${name})`, () => timeOf(parse, text));
 }
 
+for (const fault of await faultsOfCalls(Number(rounds))) console.log(faults[faults.push(fault) - 1]);
+
 // Time that grows with the square of the input shows at a small size, and is not then waited for at 4 MB.
 let slowest = { label: "", time: 0 };
 for (const [index, [shape, make]] of HOSTILE.entries()) {
@@ -234,7 +244,7 @@ for (const [index, [shape, make]] of HOSTILE.entries()) {
       : [25_000, 400_000];
   for (const [parser, parse] of Object.entries(PARSERS)) {
     attempt(`${parser} on ${shape}`, () => {
-      for (const size of sizes) {
+      for (const size of new Set(sizes.map((each) => Math.min(each, Number(largest))))) {
         const time = timeOf(parse, make(size));
         if (time > 150 + size / 500) throw new Error(`${Math.round(time)} ms for ${size} characters`);
         if (time > slowest.time) slowest = { label: `${parser} on ${shape}`, time };

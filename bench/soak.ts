@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { memoryOf, printTable, scratch, startServer } from "./harness.js";
-import { QUERIES, specFiles, specFolder, specName, TASKS_A_SPEC, writeProject } from "./project.js";
+import { QUERIES, specFiles, specFolder, specName, TASKS_A_SPEC, writeProject, writeRepository } from "./project.js";
 
 const [CALLS, PROJECTS, SPECS, SAMPLES] = [50_000, 1_000, 10, 5];
 
@@ -25,7 +25,7 @@ async function sample(
 }
 
 const root = scratch();
-writeProject(root, SPECS);
+writeRepository(root, SPECS, 50);
 const texts = Array.from({ length: SPECS }, (_, index) => specFiles(index));
 await sample(CALLS, "Calls", root, (n) => {
   const spec = Math.floor(n / 7) % SPECS;
@@ -37,6 +37,8 @@ await sample(CALLS, "Calls", root, (n) => {
     ["get_task", { task_id: `${specName(spec)}#${(n % TASKS_A_SPEC) + 1}` }],
     ["list_tasks", { limit: 15 }],
     ["get_spec", { name: specName(spec), section: "2.1" }],
+    ["get_task", { task_id: `${specName(spec)}#${(n % 20) + 1}..${(n % 20) + 3}` }],
+    ["get_file_context", { files: [`src/area${spec}/part${(n % TASKS_A_SPEC) + 1}.ts`] }],
   ];
   return calls[n % calls.length] as [string, object];
 });
