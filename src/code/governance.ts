@@ -96,13 +96,11 @@ export class Governance {
     return [...governors, ...contracts];
   }
 
-  /** Evidence orders the specs that one rule names. A guess is given only near the best. */
+  /** Evidence orders the specs that one rule names. */
   private worthReading(path: string): Governor[] {
     const all = this.governorsOf(path);
     const [best] = all;
-    if (!best || all.length === 1) return all;
-    if (best.basis !== "stated")
-      return all.filter(({ basis, score }) => basis !== "inferred" || score >= best.score * GOVERNORS.guessShare);
+    if (all.length === 1 || best?.basis !== "stated") return all;
     const evidence = new Map(this.inferred(path).map(({ spec, score }) => [spec, score]));
     const rule = ({ reason }: Governor): number => all.findIndex((other) => other.reason === reason);
     return all.toSorted((a, b) => rule(a) - rule(b) || (evidence.get(b.spec) ?? 0) - (evidence.get(a.spec) ?? 0));

@@ -69,8 +69,6 @@ export const GOVERNORS = {
   /** A contract is about what passes between subsystems, so their own specs come first. */
   contract: 0.6,
   minScore: 0.3,
-  /** A spec under this share of the best one's score only mentions the file in passing. */
-  minShare: 0.25,
-  /** One that does not mention the file at all is shown only from this share. */
-  guessShare: 0.5,
+  /** A spec that does not cite the file counts only from this share of the best one's score. */
+  minShare: 0.5,
 };

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { escapeControls } from "../base/controls.js";
 import { LIMITS } from "../base/limits.js";
 import type { Hunk } from "./output.js";
 import type { GitOptions } from "./process.js";
@@ -34,7 +35,13 @@ function parseFile(text: string): FileDiff {
     header.find((line) => line.startsWith(label))?.slice(label.length);
   // Without prefixes, the first line holds the path twice unless the file was renamed.
   const path = after("rename to ") ?? first.slice(0, (first.length - 1) / 2);
-  return { path, renamedFrom: after("rename from "), deleted: after("deleted file") !== undefined, hunks };
+  const from = after("rename from ");
+  return {
+    path: escapeControls(path),
+    renamedFrom: from && escapeControls(from),
+    deleted: after("deleted file") !== undefined,
+    hunks,
+  };
 }
 
 /** One file at a time, so that a caller can pause between them. */

@@ -102,7 +102,7 @@ export const GOVERNANCE_LABELS = [
   }),
   label(
     "a spec governs the file of its name, unless half of it matches",
-    { "FILE.namesake": 0, "FILE.partName": 1 },
+    { "FILE.namesake": 0 },
     "src/pump.ts",
     { pump: "", "pump-house-roof": "", "heat-pump": "" },
     [],
@@ -261,6 +261,9 @@ export const GOVERNANCE_LABELS = [
   ),
   label("a faint claim is none", { "GOVERNORS.minScore": 0 }, "src/pump.ts", { "pump-house-roof": "" }, [], {
     without: ["pump-house-roof"],
+  }),
+  label("half of a name is no claim", { "FILE.partName": 1 }, "src/pump.ts", { "heat-pump": "" }, [], {
+    without: ["heat-pump"],
   }),
   label(
     "a claim far behind the best is dropped",

@@ -26,7 +26,28 @@ const prefers = (says, brokenBy, query, { answer, rival, others = [] }) => ({
 
 const several = (count, text) => Array.from({ length: count }, (_, at) => text(at + 1));
 
+const decision = (status, text) => lines("# Decision", `Status: ${status}`, "", "## Decision", text);
+
+/** The first record would win a tie. */
+const outranks = (says, brokenBy, loser) => ({
+  says,
+  brokenBy,
+  query: "dredger",
+  files: {
+    ...HARBOUR,
+    "docs/adr/0001-a.md": decision(loser, "Hire the dredger in May."),
+    "docs/adr/0002-b.md": decision("accepted", "Buy the dredger in June."),
+  },
+  ranked: ["Buy the dredger"],
+});
+
 export const SEARCH_LABELS = [
+  outranks(
+    "a decision in force comes before a proposal",
+    { "DECISIONS.proposed": 1, "DECISIONS.in force": 0.9 },
+    "proposed",
+  ),
+  outranks("a decision in force comes before one that was rejected", { "DECISIONS.ended": 1 }, "rejected"),
   question("who is called when a boat is overdue?", "six hours overdue"),
   question("how long does an offer last on the waiting list", "lapses after two days"),
   question("read_flow_meter", "counts pulses"),
