@@ -12,6 +12,9 @@ export const GAP = "…";
 const SCAFFOLDING =
   /^(?:acceptance criteria|requirements|tasks|user scenarios & testing|components and interfaces)(?: \*\(\w+\)\*)?$/i;
 
+/** A template puts its tasks a level below this heading, though they are no part of it. */
+const NO_PARENT = /^global constraints$/i;
+
 export interface Passage extends LineRange {
   readonly path: string;
   readonly trail: string;
@@ -24,7 +27,10 @@ export interface Passage extends LineRange {
 /** The two nearest headings that tell something. One that opens the passage is quoted, and so is not repeated. */
 export function trailOf(document: MarkdownDocument, line: number): string {
   const section = document.sectionAt(line);
-  const above = document.trailAt(line).slice(0, section?.start === line && section !== document.title ? -1 : undefined);
+  const above = document
+    .trailAt(line)
+    .filter((title, depth, { length }) => depth === length - 1 || !NO_PARENT.test(title))
+    .slice(0, section?.start === line && section !== document.title ? -1 : undefined);
   const telling = above.filter((title) => !SCAFFOLDING.test(title));
   return formatTrail((telling.length > 0 ? telling : above).slice(-2));
 }

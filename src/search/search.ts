@@ -1,5 +1,5 @@
 import { sum } from "../base/collections.js";
-import type { LineRange } from "../base/ranges.js";
+import { holds, type LineRange } from "../base/ranges.js";
 import type { DocumentRef } from "../model/documents.js";
 import { closenessOf, holdsPhrase, resemble, termsByLine, wordBag } from "./closeness.js";
 import { countUses, type Matches, scanSegments, type TermTable, termTable } from "./matches.js";
@@ -15,6 +15,8 @@ export interface Indexed {
   readonly segment: Segment;
   /** What its scores are multiplied by, if not 1. */
   readonly weight?: number;
+  /** Set where only these lines of it are searched. */
+  readonly part?: LineRange;
 }
 
 export interface Hit extends LineRange {
@@ -110,7 +112,8 @@ function bestByFrequency(
   for (let match = 0; match < matches.segments.length; match++) {
     const at = matches.segments[match] as number;
     const passage = matches.passages[match] as number;
-    const { ref, segment, weight = 1 } = index[at] as Indexed;
+    const { ref, segment, weight = 1, part } = index[at] as Indexed;
+    if (part && !holds(part, passageRange(segment, passage).start)) continue;
     const length = (segment.passages[passage * PASSAGE_FIELDS + 3] as number) / meanLength;
     const damping = 1 - lengthEffect + lengthEffect * Math.max(length, SCORE.shortest);
     let score = 0;

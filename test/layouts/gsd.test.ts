@@ -299,7 +299,7 @@ test("a warm server answers as a fresh one after each change of state", async ()
 });
 
 test.each([
-  ["Fase 8.5: Colmenas", "**Objetivo:** Mover las colmenas", "**Requisitos:** COL-01"],
+  ["Fase 8.5: Colmenas", "**Objetivo:** Mover las colmenas", "**Requisitos:** COL-01, y lo que quedó de la v2"],
   ["阶段 8.5：蜂箱", "**目标：** Mover las colmenas", "**需求：** COL-01"],
 ])("a roadmap with the labels of %s gives a plan its goal and requirements", async (heading, ...fields) => {
   const files = {
@@ -310,5 +310,5 @@ test.each([
   expect(await open(planning(files)).text("list_specs")).toContain("Mover las colmenas");
   const brief = await nextOf(files);
   expect(brief).toContain("Cada colmena tiene techo");
-  expect(brief).not.toContain("Otra cosa");
+  expect(brief).not.toMatch(/Otra cosa|unresolved/);
 });

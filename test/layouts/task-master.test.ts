@@ -137,3 +137,10 @@ describe("writing", () => {
     expect([tasksOf(root)[0].status, existsSync(lock)]).toEqual(["done", false]);
   });
 });
+
+test("a search in one tag finds nothing of the others in its file", async () => {
+  const tag = (details) => ({ tasks: [task(1, { details })] });
+  const { text } = open({ [FILE]: json({ master: tag("Sand the hull."), rig: tag("Sand the mast.") }) });
+  const found = async (spec) => (await text("search_specs", { query: "sand", spec })).match(/hull|mast\b/g).sort();
+  expect([await found("master"), await found("rig"), await found()]).toEqual([["hull"], ["mast"], ["hull", "mast"]]);
+});

@@ -2,7 +2,7 @@ import { SpecbriefError } from "../../base/errors.js";
 import { inFigures, LIMITS } from "../../base/limits.js";
 import type { DocumentRef } from "../../model/documents.js";
 import type { Guide } from "../../model/guide.js";
-import { scopeOf } from "../../model/spec.js";
+import { type Named, scopeOf } from "../../model/spec.js";
 import { type Decision, decisionsAmong } from "../../project/decisions.js";
 import { guidesAbove } from "../../project/guides.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
@@ -50,10 +50,12 @@ async function searchIn(
   refs: readonly DocumentRef[],
   guides: readonly Guide[],
   { query, limit }: Asked,
+  shares?: Named["shares"],
 ): Promise<Searched> {
   const { indexed, unfinished } = await indexInTime(project, refs, guides);
   const decisions = new Map(decisionsAmong(project, guides).map((decision) => [decision.ref.path, decision]));
   const index = indexed.map((each) => {
+    if (each.ref.path === shares?.path) return { ...each, part: shares };
     const decision = decisions.get(each.ref.path);
     return decision ? { ...each, weight: DECISIONS[decision.standing] } : each;
   });
@@ -86,9 +88,16 @@ export async function findPassages(project: ProjectSnapshot, asked: Asked): Prom
   const task = /^[^\s#]+#\S+$/.test(query) ? await findTask(project, query).catch(() => undefined) : undefined;
   if (task) {
     project.focusOn(scopeOf(task.list));
-    return searchIn(project, [task.ref], [], { query: `${task.localId} ${task.entry.title}`, limit: 1 });
+    return searchIn(
+      project,
+      [task.ref],
+      [],
+      { query: `${task.localId} ${task.entry.title}`, limit: 1 },
+      scopeOf(task.list).shares,
+    );
   }
-  if (spec !== undefined) return searchIn(project, project.focusOn(project.find(spec)).documents, [], asked);
+  const scope = spec === undefined ? undefined : project.focusOn(project.find(spec));
+  if (scope) return searchIn(project, scope.documents, [], asked, scope.shares);
   const found = await searchProject(project, asked);
   if (!found.unfinished) project.catalogue.noteIndexed();
   return found;

@@ -114,7 +114,8 @@ export function phaseRequirements(
   });
   const { roadmap, phase } = sources.find((each) => each.phase?.detailed) ?? sources.find((each) => each.phase) ?? {};
   const value = (...labels: Word[]): string => (roadmap && phase ? labelValue(roadmap, phase.range, labels) : "");
-  const stated = splitCitations(value("requirement")).filter((citation) => /\d/.test(citation));
+  // Prose may follow the ids.
+  const stated = splitCitations(value("requirement")).filter((citation) => /^(?:\S+ ){0,2}\S*\d/.test(citation));
 
   // Ids are used again from milestone to milestone, so only one that knows this phase may define them.
   const defines = (document: MarkdownDocument | undefined): boolean =>
