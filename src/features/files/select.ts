@@ -71,6 +71,9 @@ function headOf(context: FileContext, budget: Budget): string[] {
     changes?.unexplained ?? [],
     budget.left * SHARES.unexplained,
   );
+  const others = changes
+    ? files.filter(({ path, governors }) => governors.length === 0 && !changes.unexplained.includes(path))
+    : [];
   const reasoned = fileLines(context, true);
   const hasRoom = sum(reasoned, (line) => budget.cost(line)) <= budget.left * SHARES.reasons;
   return present([
@@ -78,6 +81,12 @@ function headOf(context: FileContext, budget: Budget): string[] {
     ...linesWithin(budget, hasRoom ? reasoned : fileLines(context, false), SHARES.files, "more line"),
     ...listLine(budget, "Specs that changed too: ", changes?.documents ?? [], (budget.left * SHARES.unexplained) / 2),
     ...unexplained,
+    ...listLine(
+      budget,
+      "Also changed: ",
+      others.map(({ path }) => path),
+      (budget.left * SHARES.unexplained) / 3,
+    ),
   ]);
 }
 

@@ -111,6 +111,12 @@ describe("for files", () => {
 });
 
 describe("since a ref", () => {
+  test("names a changed file that is no code", async () => {
+    const root = repository(MILL);
+    commit(root, { "Cargo.toml": "[package]\n" });
+    expect(await open(root).text("get_file_context", { since: "1" })).toContain("Also changed: Cargo.toml");
+  });
+
   test("leads with the passage about the lines that changed, and gives the tasks that it ticked", async () => {
     const spec =
       "# Mill\n\n## Up\n\n`raiseHoist` in `src/hoist.ts` lifts.\n\n## Down\n\n`dropHoist` in `src/hoist.ts` sinks.\n";
