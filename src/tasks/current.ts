@@ -67,10 +67,11 @@ export async function chooseCurrent(project: ProjectSnapshot, open: readonly Sco
   const numberOf = (scope: Scope): string => specOf(scope)?.number ?? "";
   const numbered = sortNaturally(latest.filter(numberOf), numberOf).at(-1);
   if (numbered) return { scope: numbered, why: { kind: "highest" } };
-  const started = latest.find((scope) => nextIn(project, scope)?.status === "in_progress");
-  return started
-    ? { scope: started, why: { kind: "in progress" } }
-    : { scope: latest[0] as Scope, why: { kind: "first" } };
+  for (const scope of latest) {
+    await project.yieldIfBusy();
+    if (nextIn(project, scope)?.status === "in_progress") return { scope, why: { kind: "in progress" } };
+  }
+  return { scope: latest[0] as Scope, why: { kind: "first" } };
 }
 
 /** These layouts, the one in use first: by its latest change to a piece of work, then by open work, then by size. */

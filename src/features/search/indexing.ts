@@ -1,4 +1,6 @@
 // A first search of a very large project answers from the part that is indexed.
+import { LIMITS } from "../../base/limits.js";
+import { within } from "../../base/waiting.js";
 import { active } from "../../layouts/inventory.js";
 import type { DocumentRef } from "../../model/documents.js";
 import type { Guide } from "../../model/guide.js";
@@ -6,6 +8,9 @@ import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { Indexed } from "../../search/search.js";
 import type { Segment } from "../../search/segment.js";
 import { chooseCurrent } from "../../tasks/current.js";
+
+/** Finding the current spec may need the history of all. It gets this share of a call's time, and never costs the answer. */
+const CHOOSING_SHARE = 0.2;
 
 export interface Unfinished {
   readonly searched: number;
@@ -31,7 +36,9 @@ export async function indexInTime(
   if (reached.length === refs.length) return { indexed: paired(refs, reached) };
 
   const open = active(project.inventory.scopes);
-  const current = open.length > 0 ? (await chooseCurrent(project, open)).scope : undefined;
+  const patience = LIMITS.callMilliseconds * CHOOSING_SHARE;
+  const choice = open.length > 0 ? await within(chooseCurrent(project, open), patience, () => undefined) : undefined;
+  const current = choice?.scope;
   const first = new Set([...(current?.documents ?? []), ...guides.map(({ ref }) => ref)]);
   const added = refs.slice(reached.length).filter((ref) => first.has(ref));
   const indexed = [...paired(refs, reached), ...paired(added, await project.prepare(added, segments))];
