@@ -2,6 +2,8 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
+    // Most tests wait for a process or for git, so no core is kept free.
+    maxWorkers: "100%",
     // Installing specbrief, or the layouts' own tools, needs the package registry, so each is a project of its own.
     projects: [
       {
