@@ -10,6 +10,7 @@ import { specsNamedBy } from "./branches.js";
 import { nextIn } from "./next.js";
 
 const COPY_MS = 50;
+const RECENT_COMMITS = "20";
 const SITTING_MS = 60_000;
 /** A recency below this counts commits, and one above it is a time. */
 const EARLIEST_TIME = 1e9;
@@ -34,9 +35,8 @@ export async function namedAmong(project: ProjectSnapshot, scopes: readonly Scop
       conventions.currentSpec(own, project.read),
     ),
   );
-  const onBranch = branch
-    ? [...stated, ...specs].find((spec) => specsNamedBy(project.inventory, branch).includes(spec))
-    : undefined;
+  const ofBranch = branch ? specsNamedBy(project.inventory, branch) : [];
+  const onBranch = [...stated, ...specs].find((spec) => ofBranch.includes(spec));
   const leading = stated.find(({ layout }) => layout === onBranch?.layout && layout.conventions.stateLeads);
   if (onBranch && leading && leading !== onBranch) {
     project.warn(
@@ -72,6 +72,23 @@ export async function chooseCurrent(project: ProjectSnapshot, open: readonly Sco
     if (nextIn(project, scope)?.status === "in_progress") return { scope, why: { kind: "in progress" } };
   }
   return { scope: latest[0] as Scope, why: { kind: "first" } };
+}
+
+/** A guess that reads no task, for a project too large to read in time: the one named, else the one changed last. */
+export async function guessCurrent(project: ProjectSnapshot): Promise<Scope | undefined> {
+  const { git, inventory, workspace } = project;
+  const named = await namedAmong(project, active(inventory.scopes));
+  if (named) return named.scope;
+  const [unsaved, commits] = git
+    ? await Promise.all([git.uncommitted(foldersInside(inventory)), git.changes(RECENT_COMMITS)])
+    : [[...inventory.documentsByPath.keys()], []];
+  const byTime = unsaved
+    .map((path) => ({ path, time: workspace.stat(path)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time);
+  const refs = [...byTime, ...commits.flatMap(({ changes }) => changes)].map(({ path }) =>
+    inventory.documentsByPath.get(path),
+  );
+  return active(present(present(refs).map((ref) => inventory.owners.get(ref))))[0];
 }
 
 /** These layouts, the one in use first: by its latest change to a piece of work, then by open work, then by size. */

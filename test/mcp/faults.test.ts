@@ -6,7 +6,7 @@ import { cacheFiles } from "../../src/project/disk-cache.js";
 import { open } from "../support/engine.js";
 import { setLimits } from "../support/limits.js";
 import { isPosix, startRaw } from "../support/processes.js";
-import { git, project, repository, scratch, write } from "../support/project.js";
+import { commit, git, project, repository, scratch, write } from "../support/project.js";
 import { KILN, KILN_TASKS } from "../support/samples.js";
 
 const failing = (name, match, code) => `
@@ -138,19 +138,26 @@ test("long indexing reports progress, lets other calls through, and goes on afte
   expect(await server.text("search_specs", { query: "shelf 79" })).toMatch(/^\S+filler-79.md/);
 });
 
-test("a search that time cuts short holds the current spec, and claims nothing of the rest", async () => {
-  setLimits({ callMilliseconds: 4_000 });
-  const spec = (name, text) => ({ [`.kiro/specs/${name}/design.md`]: `# Design\n\n${text}\n` });
-  const others = Array.from({ length: 90 }, (_, at) => spec(`filler-${at}`, "Plain shelves."));
-  const root = repository(
-    Object.assign(spec("zinc", "The zinc glaze runs."), spec("yarn", "Wool is dyed."), ...others),
-  );
-  git(root, ["checkout", "-q", "-b", "zinc"]);
-  const text = await startRaw(root, { preload: slowReads(50) }).text("search_specs", { query: "glaze wool" });
-  expect(text).toMatch(/^Still indexing: searched \d+ of 92 documents, with all of zinc\./);
-  expect(text).toContain("Not found: wool.");
-  expect(text).toContain("The zinc glaze runs.");
-});
+test.each([
+  ["its branch", (root) => git(root, ["checkout", "-q", "-b", "zinc"])],
+  ["an edit", (root) => write(root, { ".kiro/specs/zinc/requirements.md": "# Needs\n" })],
+  ["the last commit", (root) => commit(root, { ".kiro/specs/zinc/requirements.md": "# Needs\n" })],
+])(
+  "a search that time cuts short holds the spec that is current by %s, and claims nothing of the rest",
+  async (_, mark) => {
+    setLimits({ callMilliseconds: 4_000 });
+    const spec = (name, text) => ({ [`.kiro/specs/${name}/design.md`]: `# Design\n\n${text}\n` });
+    const others = Array.from({ length: 90 }, (_, at) => spec(`filler-${at}`, "Plain shelves."));
+    const root = repository(
+      Object.assign(spec("zinc", "The zinc glaze runs."), spec("yarn", "Wool is dyed."), ...others),
+    );
+    mark(root);
+    const text = await startRaw(root, { preload: slowReads(50) }).text("search_specs", { query: "glaze wool" });
+    expect(text).toMatch(/^Still indexing: searched \d+ of 9\d documents, with all of zinc\./);
+    expect(text).toContain("Not found: wool.");
+    expect(text).toContain("The zinc glaze runs.");
+  },
+);
 
 describe("the disk cache", () => {
   const search = async (root, options) => {

@@ -1,15 +1,15 @@
 // A first search of a very large project answers from the part that is indexed.
 import { LIMITS } from "../../base/limits.js";
 import { within } from "../../base/waiting.js";
-import { active } from "../../layouts/inventory.js";
+import { withoutGit } from "../../git/process.js";
 import type { DocumentRef } from "../../model/documents.js";
 import type { Guide } from "../../model/guide.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { Indexed } from "../../search/search.js";
 import type { Segment } from "../../search/segment.js";
-import { chooseCurrent } from "../../tasks/current.js";
+import { guessCurrent } from "../../tasks/current.js";
 
-/** Finding the current spec may need the history of all. It gets this share of a call's time, and never costs the answer. */
+/** The share of a call's time that git gets to tell the current spec, so that it never costs the answer. */
 const CHOOSING_SHARE = 0.2;
 
 export interface Unfinished {
@@ -35,10 +35,8 @@ export async function indexInTime(
   const reached = await project.prepareInTime(refs, segments);
   if (reached.length === refs.length) return { indexed: paired(refs, reached) };
 
-  const open = active(project.inventory.scopes);
-  const patience = LIMITS.callMilliseconds * CHOOSING_SHARE;
-  const choice = open.length > 0 ? await within(chooseCurrent(project, open), patience, () => undefined) : undefined;
-  const current = choice?.scope;
+  const guess = guessCurrent(project).catch((error) => void project.warn(withoutGit(error)));
+  const current = await within(guess, LIMITS.callMilliseconds * CHOOSING_SHARE, () => undefined);
   const first = new Set([...(current?.documents ?? []), ...guides.map(({ ref }) => ref)]);
   const added = refs.slice(reached.length).filter((ref) => first.has(ref));
   const indexed = [...paired(refs, reached), ...paired(added, await project.prepare(added, segments))];
