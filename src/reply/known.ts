@@ -34,16 +34,28 @@ function keysOf({ source, served, path, text }: Passage): string[] {
   return source ? present(linesOf(served).map((line) => keyOf(source, line))) : [shortHash(path, text)];
 }
 
+/** The runs of those lines whose key passes. */
+function runsWhere(
+  document: MarkdownDocument,
+  ranges: readonly LineRange[],
+  passes: (key: string) => boolean,
+): LineRange[] {
+  const lines = linesOf(ranges).filter((line) => {
+    const key = keyOf(document, line);
+    return key !== undefined && passes(key);
+  });
+  return joinRanges(
+    document,
+    lines.map((line) => ({ start: line, end: line })),
+  );
+}
+
 /** The runs of a passage that the caller holds. */
 function heldRuns(passage: Passage, held: ReadonlySet<string>): LineRange[] {
   const { source, served } = passage;
   if (held.size === 0) return [];
   if (!source) return keysOf(passage).every((key) => held.has(key)) ? [passage] : [];
-  const lines = linesOf(served).filter((line) => held.has(keyOf(source, line) ?? ""));
-  const runs = joinRanges(
-    source,
-    lines.map((line) => ({ start: line, end: line })),
-  );
+  const runs = runsWhere(source, served, (key) => held.has(key));
   // A heading or a fence's edge alone is no saving, and what is new reads better with it.
   return runs.filter(
     (run) => source.tokens(run) > PLACE_TOKENS && source.blocksIn(run).some(({ kind }) => kind !== "heading"),
@@ -52,17 +64,7 @@ function heldRuns(passage: Passage, held: ReadonlySet<string>): LineRange[] {
 
 /** The runs of a range that would be news to the caller. */
 export function unheldIn(document: MarkdownDocument, range: LineRange, held: ReadonlySet<string>): LineRange[] {
-  if (held.size === 0) return [range];
-  const isNew = (line: number): boolean => {
-    const key = keyOf(document, line);
-    return key !== undefined && !held.has(key);
-  };
-  return joinRanges(
-    document,
-    linesOf([range])
-      .filter(isNew)
-      .map((line) => ({ start: line, end: line })),
-  );
+  return held.size === 0 ? [range] : runsWhere(document, [range], (key) => !held.has(key));
 }
 
 export interface Thinned<T> {

@@ -54,7 +54,7 @@ export async function chooseCurrent(project: ProjectSnapshot, open: readonly Sco
   const named = await namedAmong(project, open);
   if (named) return named;
   const recency = await recencyOf(project, open, taskFiles);
-  const newest = Math.max(...recency.values());
+  const newest = largest(recency.values(), (time) => time);
   const isLatest = (scope: Scope): boolean => recency.get(scope) === newest;
   const cameWithLatest = (scope: Scope): boolean => {
     const time = recency.get(scope) ?? 0;

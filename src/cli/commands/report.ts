@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { phrased } from "../../base/calls.js";
 import { causeOf } from "../../base/errors.js";
+import { within } from "../../base/waiting.js";
 import { addCommand, onRun } from "../command.js";
 import { writeOut } from "../out-file.js";
 import { asCommands } from "../phrasing.js";
@@ -15,17 +15,13 @@ const OPENER_WAIT_MS = 1_500;
 
 /** Resolves to why it could not be opened, if so. */
 async function openInBrowser(path: string): Promise<string | undefined> {
-  const waiting = new AbortController();
   try {
     const { default: open } = await import("open");
     const opener = await open(path);
-    if (opener.exitCode === null)
-      await Promise.race([once(opener, "exit"), sleep(OPENER_WAIT_MS, undefined, { signal: waiting.signal })]);
+    if (opener.exitCode === null) await within(once(opener, "exit"), OPENER_WAIT_MS, () => undefined);
     return opener.exitCode ? "No browser was found" : undefined;
   } catch (error) {
     return `The program that opens a browser could not be started: ${causeOf(error)}`;
-  } finally {
-    waiting.abort();
   }
 }
 
