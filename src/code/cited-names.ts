@@ -33,6 +33,7 @@ const MAX_LINE = 2_000;
 const STATUS_LINES = 15;
 const DRAFT = /^\W*(?:draft|propos|planned|planning|target|future|rfc|wip|idea|concept|not (?:yet )?(?:impl|start))/i;
 const CODE = /`([^`]+)`|\b\w+\(\)/g;
+const MAY_BE_COMPOUND = /\b\w[a-z\d]*[A-Z_]\w*/g;
 const PLACEHOLDER =
   /^_|_$|^(?:my|your|some|foo|bar|example|sample)(?:_|[A-Z])|^My[A-Z]|(?:abc|xyz|def|xxx)\d+$|_(?:abc|xyz|xxx)$/;
 const RUN_END = /[\s"'`(),:=]/;
@@ -64,6 +65,7 @@ interface Use {
 }
 
 function usesInProse(line: string): Use[] {
+  if (!line.includes("`") && !line.includes("()")) return [];
   return [...line.matchAll(CODE)].flatMap(({ 0: whole, 1: span, index }) => {
     const code = span ?? whole;
     const lead = line.slice(0, index + (span ? 1 : 0));
@@ -88,7 +90,7 @@ function usesInProse(line: string): Use[] {
 
 function usesInFence(line: string): Use[] {
   const code = line.replace(/(?:^|\s)(?:\/\/|#\s).*/, "");
-  return [...code.matchAll(/\w+/g)].flatMap(({ 0: name, index }): Use[] => {
+  return [...code.matchAll(MAY_BE_COMPOUND)].flatMap(({ 0: name, index }): Use[] => {
     const before = code.slice(0, index);
     const after = code.slice(index + name.length);
     if (!isCompound(name) || isNoName(name, before, after)) return [];

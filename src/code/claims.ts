@@ -42,7 +42,7 @@ export interface Claims {
 
 interface ResolvedMention {
   readonly cited: string;
-  readonly places: string[];
+  readonly places: readonly string[];
   readonly weight: number;
   readonly byPath: boolean;
 }
@@ -50,7 +50,7 @@ interface ResolvedMention {
 /** A mention counts for less each time that it is repeated. */
 export const dampened = (weight: number): number => (weight <= 1 ? weight : 1 + Math.log(weight));
 
-function placesOf(tree: SourceTree, base: string, path: string): string[] {
+function placesOf(tree: SourceTree, base: string, path: string): readonly string[] {
   if (isMarkdown(path) || /^[*/]+(?:\.\w+)?$/.test(path)) return [];
   if (path.includes("*")) return tree.matching(path).filter((place) => isWithin(base, place));
   const found = base ? tree.resolve(joinPath(base, path)) : [];
@@ -116,6 +116,23 @@ export function claimsOf(project: ProjectSnapshot, tree: SourceTree, spec: Spec)
   return claims;
 }
 
+const placesByFolder = new WeakMap<readonly string[], Map<string, string[]>>();
+
+/** `src/index.ts` means the one in the package that the spec's other paths are in. `certain` has their weight by folder. */
+function mostFamiliar(places: readonly string[], certain: ReadonlyMap<string, number>): readonly string[] {
+  const below = getOrAdd(placesByFolder, places, () => {
+    const found = new Map<string, string[]>();
+    for (const place of places) for (const folder of foldersAbove(place)) getOrAdd(found, folder, () => []).push(place);
+    return found;
+  });
+  const [fewer, more] = below.size < certain.size ? [below, certain] : [certain, below];
+  const shared = [...fewer.keys()].filter((folder) => more.has(folder));
+  const familiarity = (folder: string): number =>
+    sum([folder, ...foldersAbove(folder)], (each) => certain.get(each) ?? 0);
+  const best = largest(shared, familiarity);
+  return best > 0 ? shared.flatMap((folder) => (familiarity(folder) === best && below.get(folder)) || []) : places;
+}
+
 function weighClaims(project: ProjectSnapshot, tree: SourceTree, spec: Spec): Claims {
   const mentions = resolvedMentions(project, tree, spec);
   const certain = new Map<string, number>();
@@ -125,15 +142,12 @@ function weighClaims(project: ProjectSnapshot, tree: SourceTree, spec: Spec): Cl
     for (const folder of [place, ...foldersAbove(place)])
       certain.set(folder, (certain.get(folder) ?? 0) + dampened(weight));
   }
-  // `src/index.ts` means the one in the package that the spec's other paths are in.
-  const familiarity = (place: string): number => sum(foldersAbove(place), (folder) => certain.get(folder) ?? 0);
 
   const files = new Map<string, FileClaim>();
   const folders = new Map<string, number>();
   for (const { cited, places, weight, byPath } of mentions) {
     const isPattern = cited.slice(0, -3).includes("*") || (cited.endsWith("*") && !/\/\*{1,2}$/.test(cited));
-    const best = places.length > 1 && !isPattern ? largest(places, familiarity) : 0;
-    const meant = best > 0 ? places.filter((place) => familiarity(place) === best) : places;
+    const meant = places.length > 1 && !isPattern ? mostFamiliar(places, certain) : places;
     for (const place of isPattern || meant.length <= CLAIMS.maxPlaces ? meant : []) {
       if (project.inventory.folders.some((folder) => folder !== "" && isWithin(folder, place))) continue;
       const share = isPattern ? weight * Math.min(1, CLAIMS.patternFiles / meant.length) : weight / meant.length;

@@ -1,6 +1,6 @@
 import { clip, detached } from "../base/text.js";
 import { holdsSecrets } from "./source-files.js";
-import { DECLARING_WORDS } from "./words.js";
+import { DECLARING_WORDS, placeOfWord } from "./words.js";
 
 export interface Declaration {
   readonly path: string;
@@ -31,7 +31,7 @@ function declares(before: string, after: string): boolean {
 
 /** Whether a line declares a type, a function or a constant of this name, rather than a variable. */
 export function defines(line: string, name: string): boolean {
-  const at = line.search(new RegExp(`\\b${name}\\b`));
+  const at = placeOfWord(line, name);
   const after = line.slice(at + name.length);
   return DEFINED.exec(line)?.[1] === name || (after.startsWith("(") && declares(line.slice(0, at), after));
 }
@@ -53,9 +53,8 @@ function headOf(line: string): string {
 
 /** The first line of a file that declares a name, as far as words and punctuation tell. */
 export function declarationIn(path: string, source: string, name: string): Declaration | undefined {
-  const whole = new RegExp(`\\b${name}\\b`);
   for (const [index, line] of source.split(/\r\n|\r|\n/).entries()) {
-    const at = line.length <= MAX_LINE ? line.search(whole) : -1;
+    const at = line.length <= MAX_LINE ? placeOfWord(line, name) : -1;
     if (at < 0 || !declares(line.slice(0, at), line.slice(at + name.length))) continue;
     return { path, line: index + 1, text: holdsSecrets(path) ? "" : detached(clip(headOf(line).trim(), 160)) };
   }

@@ -30,6 +30,8 @@ const OPENING_LINES = 15;
 const REFERS_ELSEWHERE =
   /\b(?:see|see also|related|depends on|dependencies|used by|consumers?|leverage|out of scope|not covered)\b/i;
 const EXAMPLE = /\b(?:e\.g|example|such as)\b/i;
+/** A line of prose without one of these holds no path and no name. */
+const NAME_SIGN = /[/\\`_]|[.:][A-Za-z]|[A-Za-z\d][A-Z]/;
 const MODULE = /\b[a-z_][a-z\d_]{1,40}(?:(?:\.|::)[a-z_][a-z\d_]{1,40}){1,8}\b/g;
 
 const listed = (document: MarkdownDocument, ...keys: string[]): string[] =>
@@ -69,6 +71,7 @@ export const MENTIONS: Extractor<Mentions> = {
         const line = generated[number] ? "" : document.line(number).slice(0, 4_000);
         if (kind === "front matter" && /^\s*covers:/.test(line)) continue;
         const isOpening = number <= OPENING_LINES && !ref.taskFormat;
+        if (kind !== "fence" && !NAME_SIGN.test(line)) continue;
         const prominence = kind === "heading" ? 3 : kind === "fence" ? 0.5 : isOpening ? 2 : 1;
         const weight = prominence * (REFERS_ELSEWHERE.test(line) ? 0.3 : 1);
         const named = pathsIn(line).flatMap((path) =>
@@ -80,7 +83,8 @@ export const MENTIONS: Extractor<Mentions> = {
         const declared =
           kind === "fence" ? /\b(?:class|interface|struct|enum|trait|protocol) (\w{3,80})/.exec(line)?.[1] : undefined;
         if (declared) note(symbols, declared, 2);
-        for (const symbol of [...symbolsIn(rest), ...(rest.match(MODULE) ?? [])]) note(symbols, symbol, weight);
+        const modules = (/[.:][a-z_]/.test(rest) && rest.match(MODULE)) || [];
+        for (const symbol of [...symbolsIn(rest), ...modules]) note(symbols, symbol, weight);
       }
     }
     return {

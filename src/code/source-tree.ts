@@ -1,9 +1,12 @@
+import { LRUCache } from "lru-cache";
 import { getOrAdd } from "../base/collections.js";
 import { globMatcher } from "../base/glob.js";
 import { hasFileExtension } from "../markdown/code-names.js";
 import { wordsOf } from "../search/tokenizer.js";
 import { baseName, folderOf, foldersAbove, isWithin, withoutExtension } from "../workspace/paths.js";
 import { isCode, isTest } from "./source-files.js";
+
+const KNOWN_NAMES = 2_000;
 
 /** `LoanQueue`, `loan_queue` and `loan-queue` are one name. */
 export const nameKey = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -17,6 +20,9 @@ export class SourceTree {
   private readonly filesByName = new Map<string, string[]>();
   private readonly foldersByName = new Map<string, string[]>();
   private readonly codeByStem = new Map<string, string[]>();
+  /** Specs repeat each other's names, and one such as `index.ts` can fit hundreds of files. */
+  private readonly placesByPath = new LRUCache<string, readonly string[]>({ max: KNOWN_NAMES });
+  private readonly definersBySymbol = new LRUCache<string, readonly string[]>({ max: KNOWN_NAMES });
 
   constructor(files: readonly string[]) {
     this.files = new Set(files);
@@ -49,7 +55,11 @@ export class SourceTree {
   }
 
   /** The files or folders that a cited path may mean: itself, else those that end with it, as it may be relative. */
-  resolve(cited: string): string[] {
+  resolve(cited: string): readonly string[] {
+    return getOrAdd<string, readonly string[]>(this.placesByPath, cited, () => this.seek(cited));
+  }
+
+  private seek(cited: string): string[] {
     const path = cited.replace(/^(?:\.{1,2}\/|[@~]\/|\/)+|\/$/g, "");
     if (this.files.has(path) || this.hasFolder(path)) return [path];
     const lower = `/${path.toLowerCase()}`;
@@ -62,15 +72,15 @@ export class SourceTree {
   }
 
   /** The code files named after a class, or at the path of a dotted module name. */
-  definers(symbol: string): string[] {
-    if (/[.:]/.test(symbol)) return this.modules(symbol.replace(/\.|::/g, "/"));
-    return (
-      this.codeByStem.get(nameKey(symbol)) ?? (/^[A-Z][a-z]|^[A-Z]+[a-z]/.test(symbol) ? this.partlyNamed(symbol) : [])
-    );
+  definers(symbol: string): readonly string[] {
+    return getOrAdd<string, readonly string[]>(this.definersBySymbol, symbol, () => {
+      if (/[.:]/.test(symbol)) return this.modules(symbol.replace(/\.|::/g, "/"));
+      return this.codeByStem.get(nameKey(symbol)) ?? (/^[A-Z]+[a-z]/.test(symbol) ? this.partlyNamed(symbol) : []);
+    });
   }
 
   /** What a pattern matches: folders where it ends in a name without an extension, and otherwise files. */
-  matching(pattern: string): string[] {
+  matching(pattern: string): readonly string[] {
     const isFolders = !hasFileExtension(pattern.replaceAll("*", "a"));
     const bare = isFolders ? pattern.replace(/(?:\/\*{1,2})*\/?$/, "") : pattern;
     if (!bare.includes("*")) return this.resolve(bare);

@@ -11,6 +11,14 @@ export function wordsIn(text: string): string[] {
   return text.match(/\w+/g) ?? [];
 }
 
+/** Where a word first stands in a text, and not as part of a longer one. -1 where it does not. */
+export function placeOfWord(text: string, word: string): number {
+  const isWordAt = (at: number): boolean => IS_WORD[text.charCodeAt(at)] === 1;
+  let at = text.indexOf(word);
+  while (at >= 0 && (isWordAt(at - 1) || isWordAt(at + word.length))) at = text.indexOf(word, at + 1);
+  return at;
+}
+
 export function hashOf(word: string): number {
   let hash = SEED;
   for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), PRIME);

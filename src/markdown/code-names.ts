@@ -4,6 +4,9 @@ const PATH_RUN = /[\p{Script=Latin}\p{N}_@~$*./\\()[\]{},+-]{3,300}/gu;
 const CODE_SPAN = /`([^`\n]{2,300})`/g;
 const FILE_EXTENSION =
   /[^./]\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|rb|php|go|rs|java|kts?|scala|swift|mm?|c|h|cc|cpp|hpp|cs|csproj|fs|dart|exs?|lua|zig|sh|ps1|sql|prisma|graphql|proto|tf|s?css|less|html|twig|erb|gd|json|ya?ml|toml|ini|xml|plist|md|txt|env)$/i;
+/** Every path has one of these, and most lines have none. */
+const PATH_SIGN = /[/\\]|\.[A-Za-z]/;
+const SYMBOL_SIGN = /[A-Za-z\d][A-Z_]|`/;
 /** Products that are spelt like files. */
 const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|nest|express|chart|three|d3|alpine)\.js$/i;
 const SYMBOL = /\b(?:[A-Za-z][a-z\d]*(?:[A-Z]+[a-z\d]+)+[A-Z]*|[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+)\b/g;
@@ -26,7 +29,7 @@ function bare(run: string, inCode: boolean): string {
     if (!inCode) path = path.replace(/(?<![/*.-])\*{1,2}$|^\*\*(?![/.])/, "");
     if (path.startsWith("_") && path.endsWith("_")) path = path.slice(1);
     if (/\.\w+_$|\/_$/.test(path)) path = path.slice(0, -1);
-    for (const [open, close] of ["()", "[]", "{}"] as const) {
+    for (const [open, close] of /[()[\]{}]/.test(path) ? ["()", "[]", "{}"] : []) {
       const balance = path.split(open ?? "").length - path.split(close ?? "").length;
       const wrapped = path[0] === open && path.indexOf(close ?? "") === path.length - 1;
       if (path[0] === open && (balance > 0 || wrapped)) path = path.slice(1);
@@ -45,11 +48,12 @@ function looksLikePath(path: string, inCode: boolean): boolean {
 
 /** The file and folder paths that a line names, in code spans or bare, without `:line` suffixes. */
 export function pathsIn(line: string): string[] {
-  if (!/[/.\\]/.test(line)) return [];
+  if (!PATH_SIGN.test(line)) return [];
   const paths: string[] = [];
   const collect = (text: string, inCode: boolean): void => {
-    for (const [run] of text.replaceAll("](", "] (").matchAll(PATH_RUN)) {
-      if (!/[/\\]|\.[A-Za-z]/.test(run)) continue;
+    if (!PATH_SIGN.test(text)) return;
+    for (const run of text.replaceAll("](", "] (").match(PATH_RUN) ?? []) {
+      if (!PATH_SIGN.test(run)) continue;
       for (const path of (run.includes("{") ? [run] : run.split(",")).map((each) => bare(each, inCode))) {
         if (looksLikePath(path, inCode)) paths.push(path);
       }
@@ -68,8 +72,9 @@ export function pathsIn(line: string): string[] {
 
 /** Names in camelCase, PascalCase or snake_case, and single names in code spans. */
 export function symbolsIn(line: string): string[] {
-  const text = line.replace(/\w{100,}/g, " ");
-  const quoted = [...text.matchAll(/`([A-Za-z]\w{2,})(?:\(\))?`/g)].map((match) => match[1] ?? "");
+  if (!SYMBOL_SIGN.test(line)) return [];
+  const text = line.replace(/\b\w{100,}/g, " ");
+  const quoted = (text.match(/`[A-Za-z]\w{2,}(?:\(\))?`/g) ?? []).map((span) => span.replace(/\W/g, ""));
   return unique([...(text.match(SYMBOL) ?? []), ...quoted]);
 }
 

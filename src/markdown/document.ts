@@ -8,6 +8,8 @@ const LINE_END = /\r\n|\r|\n/;
 /** Odd spaces, wide digits, and the colour codes that text pasted from a terminal brings. */
 const ODD_CHARACTERS =
   /[\u00a0\u2007\u202f\u3000０-９]|(?<=[\d０-９])．(?=[\d０-９])|\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
+/** Each of those has one of these, which are many times quicker to seek. */
+const ODD_SIGN = /[^\t\n\r -~\u00a1-\u2006\u2008-\u202e\u2030-\u2fff\u3001-\uff0d]/;
 
 /**
  * Gives a file of data as markdown, line for line, so that a citation names the lines of the file. A line of a view may
@@ -42,7 +44,7 @@ export class MarkdownDocument {
     const lines = view ? view(this.source) : linesIn(text);
     this.lines = lines;
     this.plainLines =
-      text.search(ODD_CHARACTERS) < 0
+      !ODD_SIGN.test(text) || text.search(ODD_CHARACTERS) < 0
         ? lines
         : lines.map((line) =>
             line.replace(ODD_CHARACTERS, (odd) =>

@@ -9,16 +9,19 @@ import { SPEC_KINDS, type SpecKind } from "./spec.js";
 export interface DocumentSummary {
   readonly tokens: number;
   readonly summary: string;
-  /** From front matter. */
-  readonly kind: SpecKind | undefined;
 }
 
 export const DOCUMENT_SUMMARY: Extractor<DocumentSummary> = {
   name: "facts",
+  compute: (document) => ({ tokens: document.tokens(), summary: detached(summaryOf(document)) }),
+};
+
+/** What the front matter's `type` says. */
+export const STATED_KIND: Extractor<SpecKind | null> = {
+  name: "kind",
   compute(document) {
     const type = asText(field(document.frontMatter.fields, "type")).toLowerCase();
-    const kind = SPEC_KINDS.find((each) => each === type);
-    return { tokens: document.tokens(), summary: detached(summaryOf(document)), kind };
+    return SPEC_KINDS.find((each) => each === type) ?? null;
   },
 };
 

@@ -1,10 +1,10 @@
 import { inheritedBy, type Scope, type Spec, type SpecKind } from "../model/spec.js";
-import { DOCUMENT_SUMMARY, firstSentence } from "../model/summary.js";
+import { DOCUMENT_SUMMARY, firstSentence, STATED_KIND } from "../model/summary.js";
 import type { ProjectSnapshot } from "./snapshot.js";
 
 export function kindOf(project: ProjectSnapshot, spec: Spec): SpecKind {
   const [first] = spec.documents;
-  return (first && project.extract(first, DOCUMENT_SUMMARY)?.kind) ?? spec.kind;
+  return (first && project.extract(first, STATED_KIND)) ?? spec.kind;
 }
 
 export function specSummary(project: ProjectSnapshot, scope: Scope): string {

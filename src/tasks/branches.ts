@@ -9,13 +9,17 @@ const dashed = (name: string): string => `-${name.toLowerCase().replace(/[^\p{L}
 
 const namedSpecs = new WeakMap<Inventory, Map<string, Spec[]>>();
 
-/** How much of a branch's name is the spec's name, its name without the number, or its number. */
-function fitOf(branch: string, spec: Spec): number {
+const spellings = new WeakMap<Spec, string[]>();
+
+function spellingsOf(spec: Spec): string[] {
   const name = baseName(spec.name);
   const slug = name.replace(/^[\d.-]+-|_\d{8}$/, "");
-  const found = [spec.name, name, ...(slug.length > 3 ? [slug] : [])]
-    .map(dashed)
-    .find((each) => dashed(branch).includes(each));
+  return [spec.name, name, ...(slug.length > 3 ? [slug] : [])].map(dashed);
+}
+
+/** How much of a branch's name is the spec's name, its name without the number, or its number. */
+function fitOf(branch: string, dashedBranch: string, spec: Spec): number {
+  const found = getOrAdd(spellings, spec, () => spellingsOf(spec)).find((each) => dashedBranch.includes(each));
   const number = spec.layout.conventions.numberIn(branch);
   return (found?.length ?? 0) + Number(number !== undefined && withoutPadding(number) === spec.number);
 }
@@ -27,7 +31,8 @@ export function specsNamedBy(inventory: Inventory, branch: string): Spec[] {
     branch,
     () => {
       if (/^(?:main|master|trunk|develop)$/.test(branch)) return [];
-      const fits = inventory.specs.map((spec) => ({ spec, fit: fitOf(branch, spec) }));
+      const dashedBranch = dashed(branch);
+      const fits = inventory.specs.map((spec) => ({ spec, fit: fitOf(branch, dashedBranch, spec) }));
       const best = largest(fits, ({ fit }) => fit);
       return fits.filter(({ fit }) => fit > 0 && fit === best).map(({ spec }) => spec);
     },
