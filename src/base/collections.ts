@@ -49,3 +49,7 @@ export function inTurns<T>(lists: readonly (readonly T[])[]): T[] {
   for (let at = 0; at < longest; at++) for (const list of lists) if (at < list.length) items.add(list[at] as T);
   return [...items];
 }
+
+export function inBatches<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}

@@ -4,10 +4,10 @@ import { hasFileExtension } from "../markdown/code-names.js";
 import { type Scope, taskListOf } from "../model/spec.js";
 import type { Task } from "../model/task.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
-import { detailsOf } from "../tasks/citations.js";
 import { baseName, isWithin, joinPath } from "../workspace/paths.js";
 import { MENTIONS } from "./mentions.js";
 import type { SourceTree } from "./source-tree.js";
+import { writtenPathsOf } from "./written-paths.js";
 
 /** The one file or folder that a written path means. A name that fits several means none. */
 export function placeMeant(tree: SourceTree, base: string, written: string): string | undefined {
@@ -37,7 +37,7 @@ export async function tasksNaming(
     const mentions = await project.prepare(refs, MENTIONS);
     const naming = refs.filter((_, at) => mentions[at]?.paths.some(({ text }) => meant(scope, text).length > 0));
     for (const task of naming.length > 0 ? project.tasks(scope).filter(({ ref }) => naming.includes(ref)) : []) {
-      const named = new Set(detailsOf(project, task)?.files.flatMap((written) => meant(scope, written)));
+      const named = new Set(writtenPathsOf(project, task).all.flatMap((written) => meant(scope, written)));
       if (named.size > 0) found.set(task, [...named]);
     }
   }

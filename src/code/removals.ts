@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { inBatches, sum } from "../base/collections.js";
 import { causeOf } from "../base/errors.js";
 import { detached } from "../base/text.js";
+import { readAhead } from "../base/waiting.js";
 import { diffsOf, type FileDiff } from "../git/diffs.js";
 import type { Commit, Hunk } from "../git/output.js";
 import type { Git } from "../git/repository.js";
@@ -35,9 +37,10 @@ const COMMENT = /^\s*(?:\/\/|\/\*|\* |#(?: |$)|-- |<!--)/;
 const isOfCode = (line: string): boolean => line.length <= MAX_LINE && !COMMENT.test(line);
 
 /** A plain word is a name only where it is declared. */
-function namesOn(line: string): string[] {
-  const declared = DEFINED.exec(line)?.[1];
-  return wordsIn(line).filter((word) => word === declared || isCompound(word));
+function namesOn(line: string, except: ReadonlySet<string>): string[] {
+  const words = wordsIn(line).filter((word) => !except.has(word));
+  const declared = words.length > 0 ? DEFINED.exec(line)?.[1] : undefined;
+  return words.filter((word) => word === declared || isCompound(word));
 }
 
 /** Of the places that lost a name, the one that declared it says most, and a test least. */
@@ -60,32 +63,42 @@ function successorIn({ added, removed }: Hunk, line: string, name: string): stri
 
 /** The names that a change took out of source files and did not put back. */
 export async function removalsIn(diffs: Iterable<FileDiff>): Promise<Removals> {
-  const removals = new Map<string, Removal>();
-  const kept = new Set<string>();
   let lines = 0;
-  for (const { path: current, renamedFrom, deleted, hunks } of diffs) {
-    const path = detached(renamedFrom ?? current);
-    if (!isSource(path)) continue;
-    const stem = withoutExtension(baseName(path));
-    if ((deleted || renamedFrom) && isCode(path) && isCompound(stem) && !removals.has(stem))
-      removals.set(stem, { path, successor: undefined, wasDeclared: false });
-    for (const hunk of hunks) {
-      const added = new Set(hunk.added.filter(isOfCode).flatMap(wordsIn));
-      for (const word of added) kept.add(word);
-      for (const line of hunk.removed.filter(isOfCode))
-        for (const name of namesOn(line).filter((each) => !added.has(each))) {
-          const known = removals.get(name);
-          const wasDeclared = defines(line, name);
-          const successor = known?.successor ?? (holdsSecrets(path) ? undefined : successorIn(hunk, line, name));
-          const home = known && weightOf(known) >= weightOf({ path, wasDeclared }) ? known : { path, wasDeclared };
-          removals.set(known ? name : detached(name), { ...home, successor });
-        }
-      lines += hunk.added.length + hunk.removed.length + 1;
-    }
-    if (lines > LINES_A_TURN) lines = await nextTurn(0);
+  const isTimeToPause = ({ hunks }: FileDiff): boolean => {
+    lines += sum(hunks, ({ added, removed }) => added.length + removed.length + 1);
+    return lines > LINES_A_TURN;
+  };
+  // Most names on a removed line are on an added one too, so those are learnt first.
+  const kept = new Set<string>();
+  const ofSource: FileDiff[] = [];
+  for (const diff of diffs) {
+    if (!isSource(diff.renamedFrom ?? diff.path)) continue;
+    ofSource.push(diff);
+    for (const { added } of diff.hunks) for (const word of wordsIn(added.filter(isOfCode).join("\n"))) kept.add(word);
+    if (isTimeToPause(diff)) lines = await nextTurn(0);
   }
-  for (const name of removals.keys()) if (kept.has(name)) removals.delete(name);
+  const removals = new Map<string, Removal>();
+  for (const diff of ofSource) {
+    noteRemovals(diff, kept, removals);
+    if (isTimeToPause(diff)) lines = await nextTurn(0);
+  }
   return removals;
+}
+
+function noteRemovals(diff: FileDiff, kept: ReadonlySet<string>, removals: Map<string, Removal>): void {
+  const path = detached(diff.renamedFrom ?? diff.path);
+  const stem = withoutExtension(baseName(path));
+  if ((diff.deleted || diff.renamedFrom) && isCode(path) && isCompound(stem) && !kept.has(stem) && !removals.has(stem))
+    removals.set(stem, { path, successor: undefined, wasDeclared: false });
+  for (const hunk of diff.hunks)
+    for (const line of hunk.removed.filter(isOfCode))
+      for (const name of namesOn(line, kept)) {
+        const known = removals.get(name);
+        const wasDeclared = defines(line, name);
+        const successor = known?.successor ?? (holdsSecrets(path) ? undefined : successorIn(hunk, line, name));
+        const home = known && weightOf(known) >= weightOf({ path, wasDeclared }) ? known : { path, wasDeclared };
+        removals.set(known ? name : detached(name), { path: home.path, wasDeclared: home.wasDeclared, successor });
+      }
 }
 
 /** What each commit removed. A commit never changes, so each is read once, and kept on disk too. */
@@ -114,15 +127,15 @@ export class RemovalStore implements Store {
       // A first commit removes nothing, and that of a shallow clone only seems to be one.
       const open = commits.filter((commit) => commit.parents.length > 0 && !this.of(commit)).map(({ hash }) => hash);
       let problem: string | undefined;
-      for (let from = 0; from < open.length; from += COMMITS_A_PROCESS) {
-        const batch = open.slice(from, from + COMMITS_A_PROCESS);
-        try {
-          const diffs = await diffsOf(git, batch);
-          for (const hash of batch) this.byCommit.set(hash, await removalsIn(diffs.get(hash) ?? []));
-          this.isChanged = true;
-        } catch (error) {
+      const diffsOrNone = (batch: readonly string[]): Promise<Map<string, Iterable<FileDiff>> | undefined> =>
+        diffsOf(git, batch).catch((error) => {
           problem ??= causeOf(error);
-        }
+          return undefined;
+        });
+      for await (const [batch, diffs] of readAhead(inBatches(open, COMMITS_A_PROCESS), diffsOrNone)) {
+        if (!diffs) continue;
+        for (const hash of batch) this.byCommit.set(hash, await removalsIn(diffs.get(hash) ?? []));
+        this.isChanged = true;
       }
       return problem;
     };

@@ -4,12 +4,11 @@ import { present } from "../base/collections.js";
 import { hasFileExtension } from "../markdown/code-names.js";
 import type { Task } from "../model/task.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
-import { detailsOf } from "../tasks/citations.js";
-import { baseName, folderOf, foldersAbove, isMarkdown, isWithin, joinPath } from "../workspace/paths.js";
+import { baseName, folderOf, foldersAbove, isWithin, joinPath } from "../workspace/paths.js";
 import { sourceOf } from "./source.js";
 import { isCode } from "./source-files.js";
+import { writtenPathsOf } from "./written-paths.js";
 
-const MAX_PATHS = 24;
 /** A route, a pattern, a placeholder, a package, or a place outside the project. */
 const NO_PROJECT_PATH = /^(?:[/~$]|@[^/]|[A-Za-z]:)|[*{}<>]|YYYY|XXX|NNN|(?:^|\/)\.\.+(?:\/|$)/;
 
@@ -63,17 +62,8 @@ export async function placePath(
 
 /** The paths that a task names itself, without the documents of the specs. */
 export async function pathsOfTask(project: ProjectSnapshot, task: Task): Promise<PlacedPath[]> {
-  const { layout, spec } = task.list;
-  const isDocument = (written: string): boolean =>
-    isMarkdown(written) && (spec?.documents ?? []).some(({ path }) => `/${path}`.endsWith(`/${written}`));
-  const text = project.read(task.ref)?.text(task.entry) ?? "";
-  // A placeholder such as `db/<stamp>_fares/up.sql` breaks a path into pieces.
-  const templates = text.split(/\s+/).filter((word) => /\/<[^/]/.test(word.slice(0, 300)));
-  const isPiece = (written: string): boolean => templates.some((word) => word.includes(written));
-  const written = (detailsOf(project, task)?.files ?? [])
-    .filter((path) => !isDocument(path) && !isPiece(path))
-    .slice(0, MAX_PATHS);
-  const placed = present(await Promise.all(written.map((path) => placePath(project, layout.base, path))));
+  const { own } = writtenPathsOf(project, task);
+  const placed = present(await Promise.all(own.map((path) => placePath(project, task.list.layout.base, path))));
   // A file is often named once by its path, and then by its name alone.
   const isRepeat = (each: PlacedPath, at: number): boolean =>
     placed.some((other, index) =>

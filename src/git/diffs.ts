@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { escapeControls } from "../base/controls.js";
+import { groupBy, inBatches, unique } from "../base/collections.js";
+import { escapeControls, restoreControls } from "../base/controls.js";
 import { LIMITS } from "../base/limits.js";
-import type { Hunk } from "./output.js";
+import { type Hunk, listedPaths } from "./output.js";
+import { PATHS_A_PROCESS } from "./pathspecs.js";
 import type { GitOptions } from "./process.js";
 import type { Git } from "./repository.js";
 
@@ -69,14 +71,18 @@ export async function diffFrom(git: Git, commit: string): Promise<Iterable<FileD
   return parseDiff(await git.run(["diff-index", ...PATCH, commit, "--"], options));
 }
 
+export interface FileAt {
+  readonly commit: string;
+  readonly path: string;
+}
+
+const objectName = ({ commit, path }: FileAt): string => `${commit}:./${restoreControls(path).replace(/[\r\n]/g, "")}`;
+
 /** The texts of files at commits, in the order asked. Undefined where a commit has no such file. */
-export async function textsAt(
-  git: Git,
-  files: readonly { commit: string; path: string }[],
-): Promise<(string | undefined)[]> {
+export async function textsAt(git: Git, files: readonly FileAt[]): Promise<(string | undefined)[]> {
   // git answers a name that it does not know with that name, which parts one answer from the next.
   const marker = `${randomUUID()}-end`;
-  const input = files.map(({ commit, path }) => `${commit}:./${path.replace(/[\r\n]/g, "")}\n${marker}\n`).join("");
+  const input = files.map((file) => `${objectName(file)}\n${marker}\n`).join("");
   const answers = (await git.run(["cat-file", "--batch", "--buffer"], patiently({ input }))).split(
     `${marker} missing\n`,
   );
@@ -84,4 +90,18 @@ export async function textsAt(
     const answer = answers[index] ?? "";
     return /^[0-9a-f]+ blob \d+\n/.test(answer) ? answer.slice(answer.indexOf("\n") + 1, -1) : undefined;
   });
+}
+
+/** Those of these files that their commits have. It reads only folders, which a partial clone has too. */
+export async function existingAmong<T extends FileAt>(git: Git, files: readonly T[]): Promise<T[]> {
+  const known = await git.remember("existing files", "", async () => new Map<string, boolean>());
+  const open = files.filter((file) => !known.has(objectName(file)));
+  for (const [commit, own] of groupBy(open, (file) => file.commit))
+    for (const paths of inBatches(unique(own.map(({ path }) => path)), PATHS_A_PROCESS)) {
+      const listed = listedPaths(
+        await git.run(["--literal-pathspecs", "ls-tree", "-z", "--name-only", commit, "--", ...paths]),
+      );
+      for (const path of paths) known.set(objectName({ commit, path }), listed.includes(path));
+    }
+  return files.filter((file) => known.get(objectName(file)));
 }

@@ -4,6 +4,7 @@ import { restoreControls } from "../base/controls.js";
 import { SpecbriefError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { clip } from "../base/text.js";
+import { afterIdling } from "../base/waiting.js";
 import { toProjectPath } from "../workspace/paths.js";
 import { branchName, GRAPH_FORMAT, homeBranches, parseGraph } from "./branch-graph.js";
 import { branchesState, findGitFolders, type GitFolders, headState } from "./folders.js";
@@ -18,16 +19,13 @@ import {
   parseMessages,
   parsePatches,
 } from "./output.js";
+import { literal, PATHS_A_PROCESS, pathspecBatches } from "./pathspecs.js";
 import { type GitOptions, runGit } from "./process.js";
 
 const NO_HELPERS = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
 const RECENT_MESSAGES = 5_000;
-/** Windows allows a command line about 32,000 characters. */
-const PATHS_A_PROCESS = 100;
 /** Whole-history walks outlive the call that began them, so that its retry finds them done. */
 const longWalk = (): GitOptions => ({ timeoutMs: LIMITS.gitWalkMilliseconds });
-
-const literal = (path: string): string => `:(literal)${path || "."}`;
 
 const waits = new WeakMap<Promise<unknown>, Promise<never>>();
 
@@ -36,11 +34,11 @@ function withTimeout<T>(walk: Promise<T>): Promise<T> {
   let late = waits.get(walk);
   if (!late) {
     late = new Promise<never>((_, reject) => {
-      const timer = setTimeout(
-        () => reject(new SpecbriefError("TIMEOUT", "git is still reading it")),
-        LIMITS.gitWalkWaitMilliseconds,
+      // The time that goes to our own work is not git's, which can print only as fast as we read.
+      const cancel = afterIdling(LIMITS.gitWalkWaitMilliseconds, () =>
+        reject(new SpecbriefError("TIMEOUT", "git is still reading it")),
       );
-      void Promise.allSettled([walk]).then(() => clearTimeout(timer));
+      void Promise.allSettled([walk]).then(cancel);
     });
     waits.set(walk, late);
   }
@@ -179,11 +177,10 @@ export class Git {
       unique(paths).map((path) => [path, this.answers.get(`revisions ${path}`) as Promise<FileRevision[]> | undefined]),
     );
     const missing = [...known].filter(([, answer]) => !answer).map(([path]) => path);
-    for (let from = 0; from < missing.length; from += PATHS_A_PROCESS) {
-      const batch = missing.slice(from, from + PATHS_A_PROCESS);
+    for (const { paths: batch, pathspecs } of pathspecBatches(missing)) {
       // Without --text, an attribute such as `-diff` would hide the lines.
       const patch = ["-p", "--text", "-U0", "--inter-hunk-context=0", "--no-prefix", "--no-renames", "--no-merges"];
-      const args = [COMMIT_FORMAT, ...patch, "--full-history", "--date-order", "--", ...batch.map(literal)];
+      const args = [COMMIT_FORMAT, ...patch, "--full-history", "--date-order", "--", ...pathspecs];
       const withoutLines = async (): Promise<Map<string, FileRevision[]>> => {
         const commits = await this.changesIn(batch);
         return new Map(

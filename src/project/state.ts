@@ -1,5 +1,6 @@
 import { getOrAdd, present } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
+import { afterIdling } from "../base/waiting.js";
 import { GitCache } from "../git/repository.js";
 import { guidesAt, mayHoldGuides } from "../layouts/guides/index.js";
 import { foldersBySpec, type Inventory, takeInventory } from "../layouts/inventory.js";
@@ -44,7 +45,7 @@ export class ProjectState {
   private readonly stores = new Map<unknown, Store>();
   private currentCatalogue: Catalogue;
   private cached?: CachedInventory;
-  private watchTimer?: NodeJS.Timeout;
+  private cancelWatching?: () => void;
   private isClosed = false;
 
   /** Without `onChange` nothing is watched. */
@@ -79,7 +80,7 @@ export class ProjectState {
     for (const path of this.steering.keys()) if (!inventory.documentsByPath.has(path)) this.steering.delete(path);
     if (this.watcher.state !== "off") void this.watch();
     else if (inventory.folders.length > 0 && inventory.documents.length <= WATCHED_DOCUMENTS)
-      this.watchTimer ??= setTimeout(() => this.watch(), LIMITS.watchAfterMilliseconds).unref();
+      this.cancelWatching ??= afterIdling(LIMITS.watchAfterMilliseconds, () => this.watch());
     return inventory;
   }
 
@@ -116,7 +117,7 @@ export class ProjectState {
 
   close(): void {
     this.isClosed = true;
-    clearTimeout(this.watchTimer);
+    this.cancelWatching?.();
     this.watcher.close();
     this.currentCatalogue.save();
     for (const store of this.stores.values()) store.save?.();

@@ -9,6 +9,7 @@ import type { Task } from "../model/task.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { baseName } from "../workspace/paths.js";
 import { branchesOf, idPattern, namePattern, specsNamedBy } from "./branches.js";
+import { detailsOf } from "./citations.js";
 
 /** A date in front matter may be local time. */
 const TIME_ZONE_MS = 14 * 3_600_000;
@@ -177,9 +178,8 @@ export class CommitLinks {
     return Date.parse(commit.time) < (this.project.workspace.stat(folder)?.birthtimeMs ?? 0);
   }
 
-  private filesOf({ ref, entry }: Task): string[] {
-    const document = this.project.read(ref);
-    const files = (document && ref.taskFormat?.details(document, entry).files) ?? [];
+  private filesOf(task: Task): string[] {
+    const files = detailsOf(this.project, task)?.files ?? [];
     return files.map((file) => file.replace(/^\.?\//, ""));
   }
 }

@@ -90,7 +90,7 @@ async function revisionsAcrossMoves(
   paths: readonly string[],
 ): Promise<Map<string, FileRevision[]>> {
   const folders = foldersInside(project.inventory);
-  const moves = await git.remember("moves", folders.join(), async () => {
+  const moving = git.remember("moves", folders.join(), async () => {
     const changes = (await git.changesIn(folders)).flatMap(({ hash, changes }) =>
       changes.map((change) => ({ ...change, hash })),
     );
@@ -101,6 +101,8 @@ async function revisionsAcrossMoves(
         .map((move) => [move.path, move]),
     );
   });
+  // Few files were ever moved, so their present names are followed meanwhile.
+  const [moves] = await Promise.all([moving, git.revisions(paths)]);
   const namesOf = (path: string): string[] => {
     const names = [path];
     for (let from = moves.get(path)?.renamedFrom; from && !names.includes(from); from = moves.get(from)?.renamedFrom)

@@ -147,3 +147,21 @@ describe("dates", () => {
     expect(await years(root)).toEqual([`${now} ${now}`, `${now} ${now}`]);
   });
 });
+
+test.each([
+  ["one file in each of many folders", (n) => `specs/${100 + n}-[dye]/tasks.md`, (n) => `- [ ] T001 Dye ${n}\n`],
+  [
+    "many files in one folder",
+    (n) => `backlog/tasks/task-${n + 1} - Dye.md`,
+    (n) => `---\nid: task-${n + 1}\ntitle: Dye\nstatus: To Do\n---\nVat ${n}\n`,
+  ],
+])("each task has its own commits, with %s", async (_, path, text) => {
+  const root = repository({ "a.txt": "" });
+  commit(root, Object.fromEntries(Array.from({ length: 20 }, (_, n) => [path(n), text(n)])), "Start");
+  commit(root, { [path(7)]: text(7).replace("Dye", "Tint") }, "Reword");
+  const { tasks } = await open(root).call("list_tasks", { full_details: true, limit: 20 });
+  expect(tasks.map(({ commits }) => commits.map(({ subject }) => subject).sort())).toEqual(
+    tasks.map(({ title }) => (title.startsWith("Tint") ? ["Reword", "Start"] : ["Start"])),
+  );
+  expect(tasks).toHaveLength(20);
+});

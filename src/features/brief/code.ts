@@ -50,14 +50,11 @@ export async function gatherCode(
 ): Promise<CodeFacts | undefined> {
   const source = sourceOf(project);
   if (!(await source.hasCode())) return undefined;
-  const paths = new Map<string, PlacedPath>();
-  const done = new Map<Task, DoneSigns>();
-  for (const { task, history } of tasks) {
-    const own = await pathsOfTask(project, task);
-    for (const placed of own) paths.set(placed.path, placed);
-    const signs = await doneSigns(project, task, history, own);
-    if (signs) done.set(task, signs);
-  }
+  const placed = await Promise.all(
+    tasks.map(async ({ task, history }) => ({ task, history, paths: await pathsOfTask(project, task) })),
+  );
+  const done = await doneSigns(project, placed);
+  const paths = new Map(placed.flatMap((each) => each.paths).map((each) => [each.path, each]));
   const near = [...paths.keys()];
   const sought = inTurns(tasks.map(namesIn)).slice(0, MAX_SOUGHT);
   const declared = await source.declarations(sought, { near });

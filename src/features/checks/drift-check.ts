@@ -1,4 +1,4 @@
-import { present } from "../../base/collections.js";
+import { present, unique } from "../../base/collections.js";
 import { asFailure, causeOf } from "../../base/errors.js";
 import { listSome } from "../../base/text.js";
 import { type Governance, projectGovernance } from "../../code/governance.js";
@@ -65,6 +65,25 @@ const DRIFT_RULES: readonly (readonly [rules: readonly Rule[], find: DriftRule])
   ],
 ];
 
+/** What could not be checked, and why. */
+class Skipped {
+  readonly lines: string[] = [];
+
+  constructor(private readonly project: ProjectSnapshot) {}
+
+  skipping(what: string): (why: string) => void {
+    return (why) => void this.lines.push(`${what}: ${why.replace(/\.$/, "")}.`);
+  }
+
+  failing(what: string): (error: unknown) => undefined {
+    return (error) => {
+      this.project.signal.throwIfAborted();
+      if (asFailure(error).code === "INVALID_ARGUMENT") throw error;
+      this.skipping(what)(causeOf(error));
+    };
+  }
+}
+
 /** `asked` is the caller's `since`. Any but `all` makes this a gate. */
 export async function checkDrift(
   project: ProjectSnapshot,
@@ -74,43 +93,38 @@ export async function checkDrift(
   const { git, inventory } = project;
   const specs = present(lists.map(specOf));
   const since = asked ?? USUAL_SINCE;
-  const skipped = new Set<string>();
-  const skipping =
-    (what: string) =>
-    (why: string): void =>
-      void skipped.add(`${what}: ${why.replace(/\.$/, "")}.`);
-  const failing =
-    (what: string) =>
-    (error: unknown): undefined => {
-      project.signal.throwIfAborted();
-      if (asFailure(error).code === "INVALID_ARGUMENT") throw error;
-      skipping(what)(causeOf(error));
-    };
-
+  const skipped = new Skipped(project);
   if (!git)
-    skipping("drift")(
+    skipped.skipping("drift")(
       "this is not a git repository, so stale specs, and names and paths that were removed, cannot be found",
     );
-  const isShort = (git && (await isCutShort(git, since).catch(failing("drift")))) ?? false;
+  const isShort = (git && (await isCutShort(git, since).catch(skipped.failing("drift")))) ?? false;
   const isGate = asked !== undefined && asked !== "all";
   const gate =
     git && isGate && !isShort
-      ? await Gate.of(project, git, since, skipping("drift")).catch(failing("the range"))
+      ? await Gate.of(project, git, since, skipped.skipping("drift")).catch(skipped.failing("the range"))
       : undefined;
   if (!gate && (await git?.isShallow().catch(() => false)))
-    skipping("drift")(`this is a shallow clone, so older commits were not seen. ${HOW_TO_FETCH}`);
+    skipped.skipping("drift")(`this is a shallow clone, so older commits were not seen. ${HOW_TO_FETCH}`);
 
   const documents: HeldDocument[] = [];
   for (const spec of specs) {
     await project.yieldIfBusy();
     documents.push(...present(spec.documents.map((ref) => heldDocument(project, ref))));
   }
-  const observations: Observation[][] = [];
-  for (const [rules, find] of DRIFT_RULES) {
-    const [name = ""] = rules;
-    if (!rules.some((rule) => isOn(inventory.config, rule))) continue;
-    const scope = { specs, lists, documents, since, gate, skip: skipping(name) };
-    observations.push((await find(project, scope).catch(failing(name))) ?? []);
-  }
-  return { observations: withoutStaleForDone(observations.flat()), skipped: [...skipped], isCutShort: isShort };
+  // The rules run side by side, so that one works while another waits for git.
+  const outcomes = await Promise.all(
+    DRIFT_RULES.filter(([rules]) => rules.some((rule) => isOn(inventory.config, rule))).map(
+      async ([[name = ""], find]) => {
+        const own = new Skipped(project);
+        const scope = { specs, lists, documents, since, gate, skip: own.skipping(name) };
+        return { found: (await find(project, scope).catch(own.failing(name))) ?? [], lines: own.lines };
+      },
+    ),
+  );
+  return {
+    observations: withoutStaleForDone(outcomes.flatMap(({ found }) => found)),
+    skipped: unique([...skipped.lines, ...outcomes.flatMap(({ lines }) => lines)]),
+    isCutShort: isShort,
+  };
 }

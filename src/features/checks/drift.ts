@@ -1,6 +1,7 @@
 import { callTo } from "../../base/calls.js";
-import { getOrAdd, groupBy, unique } from "../../base/collections.js";
+import { getOrAdd, groupBy, inBatches, unique } from "../../base/collections.js";
 import { count, listSome, shortHash } from "../../base/text.js";
+import { readAhead } from "../../base/waiting.js";
 import { essenceOf } from "../../code/essence.js";
 import type { Governance, Governor } from "../../code/governance.js";
 import { coveredBy } from "../../code/routing.js";
@@ -15,13 +16,13 @@ import {
   isTest,
   saysGenerated,
 } from "../../code/source-files.js";
-import { textsAt } from "../../git/diffs.js";
+import { writtenPathsOf } from "../../code/written-paths.js";
+import { type FileAt, textsAt } from "../../git/diffs.js";
 import type { CommitChanges } from "../../git/output.js";
 import { withoutGit } from "../../git/process.js";
 import type { Git } from "../../git/repository.js";
 import { type Scope, type Spec, specOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { detailsOf } from "../../tasks/citations.js";
 import { isRequired } from "../../tasks/next.js";
 import { isWithin } from "../../workspace/paths.js";
 import { isWarnedOf, type Observation } from "./finding.js";
@@ -85,7 +86,7 @@ async function unseenChanges(
           project
             .tasks(spec)
             .filter(isRequired)
-            .flatMap((task) => detailsOf(project, task)?.files ?? []),
+            .flatMap((task) => writtenPathsOf(project, task).all),
         ),
     );
   const drifts: Drift[] = [];
@@ -111,23 +112,16 @@ async function thatMatter(
   const kept = drifts.filter(({ path }) => !isSource(path));
   const readable = drifts.filter(({ path }) => isSource(path));
   // A partial clone lacks the old texts, and then every change counts.
-  const texts = async (files: { commit: string; path: string }[]): Promise<Texts> =>
-    files.length > 0 ? textsAt(git, files).catch(() => []) : [];
-  const textsFrom = (start: number): Promise<[Texts, Texts | undefined]> => {
-    const batch = readable.slice(start, start + FILES_A_PROCESS);
-    return Promise.all([
+  const texts = (files: FileAt[]): Promise<Texts> => textsAt(git, files).catch(() => []);
+  const bothTexts = (batch: readonly Drift[]): Promise<[Texts, Texts | undefined]> =>
+    Promise.all([
       texts(
         batch.map(({ path, places }) => ({ path, commit: from ?? `${commits[places.at(-1) as number]?.parents[0]}` })),
       ),
       to === undefined ? undefined : texts(batch.map(({ path }) => ({ path, commit: to }))),
     ]);
-  };
-  let next = textsFrom(0);
-  for (let start = 0; start < readable.length; start += FILES_A_PROCESS) {
-    const [befores, afters] = await next;
-    // git reads one batch while another is compared.
-    next = textsFrom(start + FILES_A_PROCESS);
-    for (const [index, drift] of readable.slice(start, start + FILES_A_PROCESS).entries()) {
+  for await (const [batch, [befores, afters]] of readAhead(inBatches(readable, FILES_A_PROCESS), bothTexts)) {
+    for (const [index, drift] of batch.entries()) {
       await project.yieldIfBusy();
       const before = befores[index];
       const after = afters ? afters[index] : source.text(drift.path);

@@ -2,10 +2,10 @@ import { COVERS, MENTIONS } from "../../code/mentions.js";
 import { sourceOf } from "../../code/source.js";
 import { isCode, isGenerated } from "../../code/source-files.js";
 import { SourceTree } from "../../code/source-tree.js";
+import { writtenPathsOf } from "../../code/written-paths.js";
 import { active } from "../../layouts/inventory.js";
 import { hasFileExtension } from "../../markdown/code-names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { detailsOf } from "../../tasks/citations.js";
 import { isRequired } from "../../tasks/next.js";
 import { foldersAbove, isMarkdown, isWithin, joinPath, withoutExtension } from "../../workspace/paths.js";
 import { isOn, type Observation } from "./finding.js";
@@ -44,7 +44,7 @@ async function plannedPaths(project: ProjectSnapshot): Promise<SourceTree> {
   const paths: string[] = [];
   for (const scope of active(project.inventory.scopes)) {
     await project.yieldIfBusy();
-    for (const task of project.tasks(scope).filter(isRequired)) paths.push(...(detailsOf(project, task)?.files ?? []));
+    for (const task of project.tasks(scope).filter(isRequired)) paths.push(...writtenPathsOf(project, task).all);
   }
   return new SourceTree(paths.map((path) => (path.endsWith("/") ? `${path}.` : path)));
 }

@@ -81,7 +81,10 @@ async function deadIn(
     ...(paths.length > 0 ? await missingPaths(project, [document], comparison) : []),
   ].filter(({ rule, minor }) => rule !== "unknown-path" && warns(rule, minor));
   const dead = new Map(found.map((each) => [each.symbol ?? each.files?.[0], each]));
-  for (const name of names.filter((each) => !dead.has(each))) absent.add(name);
+  // The rule has judged all the document's names, which spares its other passages a look at every source file.
+  const judged = names.length > 0 ? cited.map(({ name }) => name) : [];
+  const standing = await source.existing(judged);
+  for (const name of judged) if (!standing.has(name) && !dead.has(name)) absent.add(name);
   for (const path of paths.filter((each) => !dead.has(each))) {
     const [place] = (await source.tree()).resolve(path);
     if (place === undefined) absent.add(path);

@@ -2,10 +2,11 @@
 
 import { getOrAdd, groupBy, unique } from "../../base/collections.js";
 import { compareText } from "../../base/text.js";
-import { commitsOfWork, existingBefore } from "../../code/done-signs.js";
+import { commitBefore, commitsOfWork } from "../../code/done-signs.js";
 import { sourceOf } from "../../code/source.js";
 import { isCode, isTest, testedName } from "../../code/source-files.js";
 import { type PlacedPath, pathsOfTask } from "../../code/task-paths.js";
+import { existingAmong } from "../../git/diffs.js";
 import type { Commit } from "../../git/output.js";
 import { withoutGit } from "../../git/process.js";
 import { resolveCitations } from "../../model/citations.js";
@@ -111,8 +112,15 @@ async function testsNaming(
     .filter((path) => reached.has(path))
     .slice(0, MAX_TESTS);
   const { git } = project;
-  const older = git && first && holding.length > 0 ? await existingBefore(git, first.history, holding) : undefined;
-  const brought = new Set(holding.filter((path) => !older?.includes(path)));
+  const commit = git && first && holding.length > 0 ? await commitBefore(git, first.history) : undefined;
+  const older =
+    git && commit
+      ? await existingAmong(
+          git,
+          holding.map((path) => ({ commit, path })),
+        )
+      : [];
+  const brought = new Set(holding.filter((path) => !older.some((each) => each.path === path)));
   const indexes = new Map<Scope, SpecRequirements>();
   const isShared = (criterion: Requirement): boolean =>
     project.inventory.scopes.some((other) => {

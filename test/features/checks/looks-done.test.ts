@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { open } from "../../support/engine.js";
-import { commit, lines, repository } from "../../support/project.js";
+import { commit, lines, repository, write } from "../../support/project.js";
 
 const TASKS = "specs/001-ferry/tasks.md";
 
@@ -57,4 +57,22 @@ test("it is a note, and takes the place of a stale spec", async () => {
   commit(root, { "src/hull.ts": "red();\n" }, "Paint (T001)");
   const { findings } = await open(root).call("check_specs", { check: "drift" });
   expect(findings.map(({ rule, severity }) => [rule, severity])).toEqual([["looks-done", "note"]]);
+});
+
+test("a file that git ignores is no sign", async () => {
+  const root = after(["- [ ] T001 Tune `out/ramp.js`", "- [ ] T002 Tune `src/ramp.ts`"], {
+    ...RAMP,
+    ".gitignore": "out\n",
+  });
+  write(root, { "out/ramp.js": "lower();\n" });
+  expect(await lookingDone(root)).toEqual(["T002"]);
+});
+
+test("a server sees that a task now names another file", async () => {
+  const root = after(["- [ ] T001 Create `src/ramp.ts`"], RAMP);
+  const server = open(root);
+  const rules = async () => (await server.call("check_specs", { check: "drift" })).findings.map(({ rule }) => rule);
+  expect(await rules()).toContain("looks-done");
+  write(root, { [TASKS]: "- [ ] T001 Create `src/gate.ts`\n" });
+  expect(await rules()).not.toContain("looks-done");
 });
