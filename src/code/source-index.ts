@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { causeOf, systemCode } from "../base/errors.js";
 import { inBytes, LIMITS } from "../base/limits.js";
+import { afterIdling } from "../base/waiting.js";
 import { readCache, removeCache, writeCache } from "../project/disk-cache.js";
 import type { Store } from "../project/state.js";
 import { decode } from "../workspace/encoding.js";
@@ -48,7 +49,7 @@ export class SourceIndex implements Store {
   private listing: Promise<unknown> = Promise.resolve();
   private listsBegun = 0;
   private savedVersion = 0;
-  private timer?: NodeJS.Timeout | undefined;
+  private cancelSave?: (() => void) | undefined;
   private readonly cacheKey: string;
 
   constructor(private readonly workspace: Workspace) {
@@ -123,8 +124,8 @@ export class SourceIndex implements Store {
   }
 
   save(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    this.cancelSave?.();
+    this.cancelSave = undefined;
     if (this.version !== this.savedVersion && this.entries.size >= WORTH_SAVING)
       writeCache(this.cacheKey, this.entries);
     this.savedVersion = this.version;
@@ -142,6 +143,6 @@ export class SourceIndex implements Store {
 
   private noteChange(): void {
     this.version++;
-    this.timer ??= setTimeout(() => this.save(), SAVE_AFTER_MS).unref();
+    this.cancelSave ??= afterIdling(SAVE_AFTER_MS, () => this.save());
   }
 }

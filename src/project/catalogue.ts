@@ -1,3 +1,4 @@
+import { afterIdling } from "../base/waiting.js";
 import type { Extractor } from "../model/documents.js";
 import { type Segment, segmentExtractor } from "../search/segment.js";
 import { type StoredVocabulary, Vocabulary } from "../search/vocabulary.js";
@@ -30,7 +31,7 @@ export class Catalogue {
   readonly entries = new Map<string, CatalogueEntry>();
   private words?: { vocabulary: Vocabulary; segments: Extractor<Segment> };
   private wordLimit?: number;
-  private timer?: NodeJS.Timeout;
+  private cancelSave?: (() => void) | undefined;
   private changed = false;
 
   /** `restores` is false for a catalogue that replaces one. */
@@ -70,7 +71,7 @@ export class Catalogue {
 
   noteChange(): void {
     this.changed = true;
-    this.timer ??= setTimeout(() => this.save(), SAVE_AFTER_MS).unref();
+    this.cancelSave ??= afterIdling(SAVE_AFTER_MS, () => this.save());
   }
 
   keepOnly(paths: ReadonlyMap<string, unknown>): void {
@@ -87,7 +88,8 @@ export class Catalogue {
 
   /** Forgets that there is anything to save. */
   discard(): void {
-    clearTimeout(this.timer);
-    [this.timer, this.changed] = [undefined, false];
+    this.cancelSave?.();
+    this.cancelSave = undefined;
+    this.changed = false;
   }
 }
