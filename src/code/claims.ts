@@ -105,14 +105,16 @@ function resolvedMentions(project: ProjectSnapshot, tree: SourceTree, spec: Spec
   });
 }
 
-const known = new WeakMap<Spec, { inputs: readonly unknown[]; claims: Claims }>();
+const known = new WeakMap<SourceTree, WeakMap<Spec, { inputs: readonly unknown[]; claims: Claims }>>();
 
 /** Kept for as long as the files and what the spec mentions stay the same, so a stopped call leaves its work to the next. */
 export function claimsOf(project: ProjectSnapshot, tree: SourceTree, spec: Spec): Claims {
-  const inputs = [tree, ...spec.documents.map((ref) => project.extract(ref, MENTIONS))];
-  const earlier = known.get(spec);
-  const claims = earlier && sameItems(earlier.inputs, inputs) ? earlier.claims : weighClaims(project, tree, spec);
-  known.set(spec, { inputs, claims });
+  const inputs = spec.documents.map((ref) => project.extract(ref, MENTIONS));
+  const inTree = getOrAdd(known, tree, () => new WeakMap());
+  const earlier = inTree.get(spec);
+  if (earlier && sameItems(earlier.inputs, inputs)) return earlier.claims;
+  const claims = weighClaims(project, tree, spec);
+  inTree.set(spec, { inputs, claims });
   return claims;
 }
 

@@ -1,3 +1,4 @@
+import { sameItems } from "../base/collections.js";
 import { causeOf } from "../base/errors.js";
 import { inFigures } from "../base/limits.js";
 import type { Git } from "../git/repository.js";
@@ -79,7 +80,7 @@ export class FileList {
   private readonly ofRules: Witness[];
   private readonly ofSources: Witness[];
   private readonly ofSpecs: Witness[];
-  private built?: SourceTree;
+  private built?: SourceTree | undefined;
 
   private constructor(project: ProjectSnapshot, { files, folders, problems }: Found, began: number) {
     const { workspace, inventory } = project;
@@ -105,11 +106,14 @@ export class FileList {
     this.ofSpecs = [...amongSpecs].map((folder) => witness(workspace.absolute(folder)));
   }
 
-  static async take(project: ProjectSnapshot): Promise<FileList> {
+  static async take(project: ProjectSnapshot, earlier: FileList | undefined): Promise<FileList> {
     const began = Date.now();
     const found = await find(project);
     await project.yieldIfBusy();
-    return new FileList(project, found, began);
+    const list = new FileList(project, found, began);
+    // What was worked out for a tree is kept with it, and most commits add no file.
+    if (earlier && sameItems(earlier.files, list.files)) list.built = earlier.built;
+    return list;
   }
 
   get tree(): SourceTree {

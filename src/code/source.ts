@@ -245,7 +245,7 @@ export class Source {
   private async listIf(isCurrent: boolean | undefined): Promise<FileList> {
     const { index, project } = this;
     const known = isCurrent ? index.list : undefined;
-    const list = known ?? (await index.listAgain(() => FileList.take(project)));
+    const list = known ?? (await index.listAgain(() => FileList.take(project, index.list)));
     this.isListNew ||= !known;
     for (const problem of list.problems) project.warn(problem);
     return list;

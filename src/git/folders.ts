@@ -45,7 +45,7 @@ export function findGitFolders(start: string): GitFolders | undefined {
   return { top: start, own, common: resolve(own, textOf(join(own, "commondir")) ?? ".") };
 }
 
-/** A text that changes whenever HEAD, or the history that it reaches, does. */
+/** A text that changes whenever HEAD does. */
 export function headState({ own, common }: GitFolders): string {
   const chain = [textOf(join(own, "HEAD"))];
   while (chain.length <= MAX_SYMBOLIC_REFS) {
@@ -55,7 +55,12 @@ export function headState({ own, common }: GitFolders): string {
   }
   // A ref without a file of its own is packed, or in a table.
   const stores = chain.at(-1) === undefined ? [join(common, "packed-refs"), tablesIn(own), tablesIn(common)] : [];
-  return [own, ...chain, ...[...stores, join(common, "shallow")].map(stateOf)].join(" ");
+  return [...chain, ...stores.map(stateOf)].join(" ");
+}
+
+/** A text that changes whenever a commit may have got another history: in a shallow clone that is deepened. */
+export function historyState({ own, common }: GitFolders): string {
+  return `${own} ${stateOf(join(common, "shallow"))}`;
 }
 
 /** A text that changes whenever a branch is made, moved, renamed or deleted. */

@@ -25,6 +25,9 @@ export interface GitOptions {
   readonly timeoutMs?: number;
 }
 
+/** Whole-history walks outlive the call that began them, so that its retry finds them done. */
+export const longWalk = (): GitOptions => ({ timeoutMs: LIMITS.gitWalkMilliseconds });
+
 /** The warning for an answer that does without git. */
 export function withoutGit(error: unknown): string {
   return `git's history is left out: ${causeOf(error).replace(/\.$/, "")}.`;

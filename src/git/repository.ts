@@ -7,7 +7,7 @@ import { clip } from "../base/text.js";
 import { afterIdling } from "../base/waiting.js";
 import { toProjectPath } from "../workspace/paths.js";
 import { branchName, GRAPH_FORMAT, homeBranches, parseGraph } from "./branch-graph.js";
-import { branchesState, findGitFolders, type GitFolders, headState } from "./folders.js";
+import { branchesState, findGitFolders, type GitFolders, headState, historyState } from "./folders.js";
 import {
   COMMIT_FORMAT,
   type CommitChanges,
@@ -17,16 +17,14 @@ import {
   MESSAGE_FORMAT,
   parseChanges,
   parseMessages,
-  parsePatches,
 } from "./output.js";
-import { literal, PATHS_A_PROCESS, pathspecBatches } from "./pathspecs.js";
-import { type GitOptions, runGit } from "./process.js";
+import { literal, PATHS_A_PROCESS } from "./pathspecs.js";
+import { type GitOptions, longWalk, runGit } from "./process.js";
+import { readChanges, readRevisions } from "./revisions.js";
+import { Walks } from "./walks.js";
 
 const NO_HELPERS = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
 const RECENT_MESSAGES = 5_000;
-/** Whole-history walks outlive the call that began them, so that its retry finds them done. */
-const longWalk = (): GitOptions => ({ timeoutMs: LIMITS.gitWalkMilliseconds });
-
 const waits = new WeakMap<Promise<unknown>, Promise<never>>();
 
 /** Waits for a walk only during its first seconds. It goes on, and a later call finds it done. */
@@ -45,9 +43,9 @@ function withTimeout<T>(walk: Promise<T>): Promise<T> {
   return Promise.race([walk, late]);
 }
 
-/** Keeps what git said about one project for as long as HEAD stays where it is. */
+/** Keeps what git said about one project for as long as HEAD stays where it is, and its walks for longer. */
 export class GitCache {
-  private latest?: { state: string; git: Git };
+  private latest?: { head: string; history: string; walks: Walks; git: Git };
 
   constructor(private readonly root: string) {}
 
@@ -55,10 +53,12 @@ export class GitCache {
   current(): Git | undefined {
     const folders = findGitFolders(this.root);
     if (!folders) return undefined;
-    const state = headState(folders);
-    if (this.latest?.state !== state || this.latest.git.isDueForRetry) {
-      this.latest = { state, git: new Git(this.root, folders) };
-    }
+    const head = headState(folders);
+    const history = historyState(folders);
+    const known = this.latest?.history === history ? this.latest : undefined;
+    if (known?.head === head && !known.git.isDueForRetry) return known.git;
+    const walks = known?.walks ?? new Walks();
+    this.latest = { head, history, walks, git: new Git(this.root, folders, walks) };
     return this.latest.git;
   }
 }
@@ -73,6 +73,7 @@ export class Git {
   constructor(
     private readonly root: string,
     private readonly folders: GitFolders,
+    private readonly walks: Walks,
   ) {}
 
   get isDueForRetry(): boolean {
@@ -140,9 +141,22 @@ export class Git {
     );
   }
 
+  /** What `read` finds in the history, newest first. After a new commit it is given only that one as its range. */
+  walk<T>(key: string, read: (range: string) => Promise<T[]>, most?: number): Promise<T[]> {
+    return this.once(key, async () => {
+      const head = await this.head();
+      if (head === undefined) return [];
+      const { range, finish } = await this.walks.resume<T>(this, head, key, most);
+      return finish(await read(range));
+    });
+  }
+
   messages(): Promise<CommitMessage[]> {
-    return this.once("messages", async () =>
-      parseMessages(await this.log([MESSAGE_FORMAT, "--no-merges", "-n", String(RECENT_MESSAGES), "--"])),
+    const args = [MESSAGE_FORMAT, "--no-merges", "-n", String(RECENT_MESSAGES)];
+    return this.walk(
+      "messages",
+      async (range) => parseMessages(await this.log([...args, range, "--"])),
+      RECENT_MESSAGES,
     );
   }
 
@@ -163,12 +177,7 @@ export class Git {
 
   /** The commits that changed anything in these folders, newest first. */
   changesIn(folders: readonly string[]): Promise<CommitChanges[]> {
-    const walk = this.once(`changes in ${folders.join()}`, async () => {
-      const paths = folders.length > PATHS_A_PROCESS ? [] : folders.map(literal);
-      const args = [COMMIT_FORMAT, "--date-order", "--name-status", "-z", "-M100%", "--", ...paths];
-      return parseChanges(await this.log(args, longWalk()));
-    });
-    return withTimeout(walk);
+    return withTimeout(this.walk(`changes in ${folders.join()}`, (range) => readChanges(this, range, folders)));
   }
 
   /** Each file's changed lines, commit by commit. One process serves many files. */
@@ -177,35 +186,12 @@ export class Git {
       unique(paths).map((path) => [path, this.answers.get(`revisions ${path}`) as Promise<FileRevision[]> | undefined]),
     );
     const missing = [...known].filter(([, answer]) => !answer).map(([path]) => path);
-    for (const { paths: batch, pathspecs } of pathspecBatches(missing)) {
-      // Without --text, an attribute such as `-diff` would hide the lines.
-      const patch = ["-p", "--text", "-U0", "--inter-hunk-context=0", "--no-prefix", "--no-renames", "--no-merges"];
-      const args = [COMMIT_FORMAT, ...patch, "--full-history", "--date-order", "--", ...pathspecs];
-      const withoutLines = async (): Promise<Map<string, FileRevision[]>> => {
-        const commits = await this.changesIn(batch);
-        return new Map(
-          batch.map((path) => [
-            path,
-            commits
-              .filter(({ changes }) => changes.some((change) => change.path === path))
-              .map((commit) => ({ commit, hunks: [] })),
-          ]),
-        );
-      };
-      // In a partial clone the lines are missing, but the commits are there.
-      const files = this.log(args, longWalk()).then(parsePatches, withoutLines);
-      for (const path of batch)
-        known.set(
-          path,
-          this.once(`revisions ${path}`, async () => (await files).get(path) ?? []),
-        );
-      await Promise.all(batch.map((path) => withTimeout(known.get(path) as Promise<FileRevision[]>)));
-    }
-    return new Map(
-      await Promise.all(
-        [...known].map(async ([path, answer]) => [path, await withTimeout(answer as Promise<FileRevision[]>)] as const),
-      ),
-    );
+    const reading = missing.length > 0 ? readRevisions(this, this.walks, missing) : undefined;
+    const found = [...known].map(async ([path, earlier]) => {
+      const answer = earlier ?? this.once(`revisions ${path}`, async () => (await reading)?.get(path) ?? []);
+      return [path, await withTimeout(answer)] as const;
+    });
+    return new Map(await Promise.all(found));
   }
 
   /** Files that differ from HEAD, untracked ones included. */
@@ -265,7 +251,7 @@ export class Git {
     return Object.fromEntries(keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]));
   }
 
-  private async log(args: readonly string[], options: GitOptions = {}): Promise<string> {
+  async log(args: readonly string[], options: GitOptions = {}): Promise<string> {
     return (await this.head()) ? this.run(["log", ...NO_HELPERS, ...args], options) : "";
   }
 

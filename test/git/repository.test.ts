@@ -48,3 +48,30 @@ test("an answer that one call gave up on is computed by the next that waits for 
   await expect(stopped).rejects.toThrow("stopped");
   expect(await waiting).toBe("answer");
 });
+
+test("a server that saw each step of a history answers as a new one does", async () => {
+  const path = "specs/001-loom/tasks.md";
+  const list = (...marks) => marks.map((mark, at) => `- [${mark}] T00${at + 1} Step ${"abc"[at]}\n\n\n`).join("");
+  const root = repository({ [path]: list(" ", " ", " ") }, "2024-01-01T00:00:00Z");
+  const server = open(root);
+  const history = async (of) =>
+    (await of.call("list_tasks", { full_details: true })).tasks.map(({ commits }) => commits.map((c) => c.subject));
+  const steps = [
+    () => commit(root, { [path]: list("x", " ", " ") }, "Warp", "2024-01-02T00:00:00Z"),
+    () => git(root, ["checkout", "-qb", "side"]),
+    () => commit(root, { [path]: list("x", " ", "x") }, "Dye", "2024-01-03T00:00:00Z"),
+    () => git(root, ["checkout", "-q", "-"]),
+    () => commit(root, { "a.txt": "" }, "Begin T002", "2024-01-04T00:00:00Z"),
+    () => git(root, ["merge", "-q", "--no-edit", "side"]),
+    () => git(root, ["reset", "-q", "--hard", "HEAD~"]),
+    () => git(root, ["commit", "-q", "--amend", "-m", "Begin T003"]),
+    () => git(root, ["mv", "specs/001-loom", "specs/002-loom"]),
+    () => commit(root, {}, "Move"),
+  ];
+  for (const step of steps) {
+    await history(server);
+    step();
+    expect(await history(server)).toEqual(await history(open(root)));
+  }
+  expect((await history(server)).map((subjects) => subjects.slice(0, -1))).toEqual([["Warp"], [], ["Begin T003"]]);
+});
