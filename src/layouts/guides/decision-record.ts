@@ -2,26 +2,19 @@
 
 import { unique } from "../../base/collections.js";
 import { splitPatterns } from "../../base/glob.js";
-import { holds, type LineRange, lastStartingBy, mergeRanges, subtractRanges } from "../../base/ranges.js";
+import { type LineRange, lastStartingBy, mergeRanges, subtractRanges } from "../../base/ranges.js";
 import { clip, detached, withoutPadding } from "../../base/text.js";
 import type { MarkdownDocument } from "../../markdown/document.js";
 import { asItems, asList, asText, type FieldValue, field } from "../../markdown/fields.js";
-import type { Section } from "../../markdown/outline.js";
 import type { Extractor } from "../../model/documents.js";
-import type { DecisionRecord, Standing } from "../../model/guide.js";
+import type { DecisionRecord } from "../../model/guide.js";
 import { baseName, withoutExtension } from "../../workspace/paths.js";
+import { bare, IN_PART, LINE_LENGTH, nameOf, standingOf, statusLines, statusWord } from "./decision-status.js";
 
-const LINE_LENGTH = 1_000;
-const HEAD_LINES = 50;
 const MOST_PATHS = 200;
 
 const SCOPE_KEYS = ["affects", "appliesTo", "paths", "globs"];
 
-const PROPOSED = /^(?:proposed|draft|pending|open|wip|rfc)$/;
-const REPLACED = /^(?:super[sc]eded|replaced)$/;
-const ENDED = /^(?:rejected|deprecated|obsolete|withdrawn|retired|abandoned|declined|reverted|cancell?ed)$/;
-
-const IN_PART = /\b(?:in part|partly|partially)\b|\(partial\)|§/i;
 /** Either may follow the status: `Accepted, supersedes ADR-3`. */
 const SUPERSEDED_BY = /(?:^|[,;(—–] ?)(?:super[sc]eded|replaced)[ (,—–-]{1,3}(?:(?:on )?[\d-]{8,10}\)? )?by\b/i;
 const SUPERSEDES = /(?:^|[,;.(—–] ?)super[sc]edes\b/i;
@@ -32,15 +25,6 @@ const OPTIONS =
   /^(?:(?:considered|other|rejected|evaluated|possible) )?(?:options|alternatives?)\b|^pros (?:and|&) cons|^rejected\b|^why not\b|^option (?:\d+|[a-z])\b|^(?!status).*\b(?:considered|rejected|not chosen)\)?$/;
 const CHOSEN = /(?<!not )\b(?:chosen|selected)\b/;
 const BACKGROUND = /^(?:status|date|context|problem|background|decision drivers|deciders|links|references|more info)/;
-
-const nameOf = ({ title }: Section): string => title.toLowerCase().replace(/^[^\p{L}]+|:$/gu, "");
-
-/** A line without its bullet, emphasis, table bar or leading symbol. */
-const bare = (line: string): string =>
-  line
-    .slice(0, LINE_LENGTH)
-    .replace(/\*|__/g, "")
-    .replace(/^[^\p{L}]+/u, "");
 
 /** How a record is known: by the value of its number, or by its name where that starts with a date. */
 export function keyOfRecord(path: string): string {
@@ -57,20 +41,6 @@ function recordsIn(text: string): string[] {
   const ids = clause.match(/\b(?:(?:adr|decision)[-_ #]{0,2}\d{1,8}|\d{8}-[\w-]+|0\d{1,5}\b)/gi);
   const named = ids ?? /^\W*(\d{1,6})\W*$/.exec(clause)?.slice(1) ?? [];
   return (files.length > 0 ? files.map(baseName) : named.map((id) => id.replace(/[ #]+/, "-"))).map(detached);
-}
-
-function statusLines(document: MarkdownDocument, prose: readonly number[]): string[] {
-  const stated = asText(field(document.frontMatter.fields, "status"));
-  if (stated) return [bare(stated)];
-  const section = document.sections.find((each) => /^status(?::|$)/.test(nameOf(each)));
-  // Further down, a `Status:` line is an option's or a task's.
-  const head = document.sections.filter((each) => each !== document.title)[1]?.start ?? Number.POSITIVE_INFINITY;
-  const lines = prose
-    .filter((number) => (section ? holds(section, number) : number < head))
-    .slice(0, HEAD_LINES)
-    .map((number) => bare(document.line(number)));
-  const own = section ? lines : lines.filter((text) => /^status *[:|]/i.test(text)).slice(0, 1);
-  return own.flatMap((text) => bare(text.replace(/^status\b/i, "")) || []);
 }
 
 function optionsIn(document: MarkdownDocument): LineRange[] {
@@ -118,18 +88,6 @@ function pathsIn(line: string): string[] {
     .filter((word) => word.length < 300 && !word.includes("://"))
     .map((word) => word.replace(/^(?:\.{0,2}\/)+|(?::\d+(?:-\d+)?)?[.:]?$/g, ""))
     .filter((word) => /^[\w.@*[][\w.@*[\]/-]*$/.test(word) && /\w\/|\w\.[a-z]{1,6}$/.test(word));
-}
-
-function standingOf(status: string): Standing {
-  if (status === "superseded" || ENDED.test(status)) return "ended";
-  return PROPOSED.test(status) ? "proposed" : "in force";
-}
-
-/** The first word, in one spelling. What was replaced only in part still holds. */
-function statusWord(line = ""): string {
-  const word = /^\p{L}{1,30}/u.exec(line)?.[0].toLowerCase() ?? "";
-  if (!REPLACED.test(word)) return word;
-  return IN_PART.test(line) ? "amended" : "superseded";
 }
 
 export const DECISION_RECORD: Extractor<DecisionRecord> = {

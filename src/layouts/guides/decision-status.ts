@@ -1,0 +1,101 @@
+// Where a decision record states its status, and what the words mean.
+
+import { holds } from "../../base/ranges.js";
+import { compareText } from "../../base/text.js";
+import type { MarkdownDocument } from "../../markdown/document.js";
+import { asText, field } from "../../markdown/fields.js";
+import type { Section } from "../../markdown/outline.js";
+import type { Standing } from "../../model/guide.js";
+
+export const LINE_LENGTH = 1_000;
+const HEAD_LINES = 50;
+
+const ACCEPTED = /^(?:accepted|approved|adopted|active|decided|implemented|final)$/;
+const PROPOSED = /^(?:proposed|draft|pending|open|wip|rfc|deferred|postponed)$/;
+const REPLACED = /^(?:super[sc]eded|replaced)$/;
+const ENDED =
+  /^(?:rejected|deprecated|obsolete|outdated|inactive|withdrawn|retired|abandoned|declined|dropped|revoked|reverted|cancell?ed)$/;
+/** Statuses whose first word alone would mislead, each with the word that it comes to. */
+const PHRASES: readonly (readonly [RegExp, string])[] = [
+  [
+    /^(?:not yet (?!implemented)|not \p{L}+ yet\b(?<!implemented yet)|(?:in|under) (?:review|discussion)|on hold)/iu,
+    "proposed",
+  ],
+  [/^(?:not|never) (?:accepted|approved|adopted|chosen|pursued)\b/i, "rejected"],
+  [/^(?:no longer|not) (?:accepted|active|valid|applicable|applies|relevant|in (?:force|use|effect))\b/i, "obsolete"],
+];
+
+export const IN_PART = /\b(?:in part|partly|partially)\b|\(partial\)|§/i;
+const STRUCK = /~~[^~]*~~|<(?:del|s)>[^<]*<\/(?:del|s)>/gi;
+/** What leads from an earlier status to a later one. */
+const THEN = /→|⇒|[-=]>|[,;(] ?(?:but )?(?:now|later|then|since) /gi;
+
+export const nameOf = ({ title }: Section): string => title.toLowerCase().replace(/^[^\p{L}]+|:$/gu, "");
+
+/** A line without its bullet, emphasis, table bar, leading symbol, or what is struck out. */
+export const bare = (line: string): string =>
+  line
+    .slice(0, LINE_LENGTH)
+    .replace(STRUCK, "")
+    .replace(/\*|__/g, "")
+    .replace(/^[^\p{L}]+/u, "");
+
+function firstWord(text: string): string {
+  return PHRASES.find(([phrase]) => phrase.test(text))?.[1] ?? /^\p{L}{1,30}/u.exec(text)?.[0].toLowerCase() ?? "";
+}
+
+const isKnown = (text: string): boolean =>
+  [ACCEPTED, PROPOSED, REPLACED, ENDED].some((words) => words.test(firstWord(text)));
+
+/** Of `Accepted → Deprecated`, the last. */
+function latest(line: string): string {
+  const later = [...line.matchAll(THEN)].map(({ 0: lead, index }) => bare(line.slice(index + lead.length)));
+  return later.findLast((text) => isKnown(text) && /^\p{L}+(?:\s*$|\s*[^\p{L}\s]| (?:by|on|in)\b)/u.test(text)) ?? line;
+}
+
+/** The cell under the column `Status`. Of several rows it is the newest, or else the last. */
+function inColumn(lines: readonly string[]): string | undefined {
+  const rows = lines.map((line) => (/^\s*\|/.test(line) ? line.slice(0, LINE_LENGTH).split("|").map(bare) : []));
+  const isLabel = (cell: string): boolean => /^status:?\s*$/i.test(cell);
+  const top = rows.findIndex((cells, at) => cells.some(isLabel) && rows[at + 1]?.join("") === "");
+  const column = rows[top]?.findIndex(isLabel) ?? -1;
+  const end = rows.findIndex((cells, at) => at > top && cells.length === 0);
+  return rows
+    .map((cells, at) => ({ text: cells[column] ?? "", date: /\d{4}-\d\d-\d\d/.exec(lines[at] ?? "")?.[0] ?? "" }))
+    .slice(top + 2, end < 0 ? undefined : end)
+    .filter(({ text }) => isKnown(text))
+    .sort((a, b) => compareText(a.date, b.date))
+    .at(-1)?.text;
+}
+
+/** The status, then what else is said with it. One that is struck out with nothing in its place is withdrawn. */
+export function statusLines(document: MarkdownDocument, prose: readonly number[]): string[] {
+  const stated = asText(field(document.frontMatter.fields, "status"));
+  const sections = document.sections.filter((each) => each !== document.title);
+  const section = document.sections.find((each) => /^status(?::|$)/.test(nameOf(each)));
+  const above = (limit: Section | undefined): string[] =>
+    prose
+      .filter((number) => (section ? holds(section, number) : number < (limit?.start ?? Number.POSITIVE_INFINITY)))
+      .slice(0, HEAD_LINES)
+      .map((number) => document.line(number));
+  // Further down, a `Status:` line is an option's or a task's, and a table is one of other records.
+  const lines = above(sections[1]);
+  const cell = inColumn(above(sections.find((each) => !/^(?:metadata|details|info)/.test(nameOf(each)))));
+  const labelled = section ? lines : lines.filter((line) => /^status *[:|]/i.test(bare(line))).slice(0, 1);
+  const own = stated ? [stated] : cell ? [cell] : labelled;
+  const texts = own.flatMap((line) => latest(bare(bare(line).replace(/^status\b/i, ""))) || []);
+  const isStruck = own.some((line) => line.slice(0, LINE_LENGTH).search(STRUCK) >= 0);
+  return isStruck && !isKnown(texts[0] ?? "") ? ["withdrawn", ...texts] : texts;
+}
+
+export function standingOf(status: string): Standing {
+  if (status === "superseded" || ENDED.test(status)) return "ended";
+  return PROPOSED.test(status) ? "proposed" : "in force";
+}
+
+/** The first word, in one spelling. What was replaced only in part still holds. */
+export function statusWord(line = ""): string {
+  const word = firstWord(line);
+  if (!REPLACED.test(word)) return word;
+  return IN_PART.test(line) ? "amended" : "superseded";
+}
