@@ -165,3 +165,12 @@ describe("writing", () => {
     expect(await text("get-template-context", { template: "tasks" })).toContain("status: Offen");
   });
 });
+
+test("a task whose dependency is missing is never next, and the reply says why", async () => {
+  const { text } = open({
+    "backlog/tasks/task-1 - A.md": "---\nid: task-1\nstatus: To Do\ndependencies: [task-9]\n---\n",
+  });
+  expect(await text("get_task", { task_id: "next" })).toContain(
+    "No task can start. Next step: unblock task-1 (its dependency task-9 is not on the board).",
+  );
+});

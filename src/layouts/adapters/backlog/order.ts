@@ -2,7 +2,7 @@ import { groupBy } from "../../../base/collections.js";
 import { sortNaturally } from "../../../base/text.js";
 import type { Conventions } from "../../../model/conventions.js";
 import type { DocumentRef, Doubt, Extractor } from "../../../model/documents.js";
-import { keysOf, TASK_ENTRIES, type TaskFile } from "../../../model/task.js";
+import { type Dependency, keysOf, TASK_ENTRIES, type TaskFile } from "../../../model/task.js";
 import type { Card, Shelf } from "../../formats/task-file.js";
 import type { BoardSettings } from "./settings.js";
 
@@ -71,7 +71,16 @@ export function boardConventions(
       const live = placed.filter(({ ref }) => isLive(ref));
       const known = groupBy([...live, ...placed.filter(({ ref }) => shelfOf(ref) === "completed")], keyOf);
       const needs = (task: Placed): string[] => (isOpen(task) ? (task.card.dependsOn ?? []).map(({ key }) => key) : []);
-      const isStuck = (task: Placed): boolean => needs(task).some((key) => known.get(key)?.length !== 1);
+      const unresolved = (task: Placed): Dependency | undefined =>
+        isOpen(task) ? task.card.dependsOn?.find(({ key }) => known.get(key)?.length !== 1) : undefined;
+      const isStuck = (task: Placed): boolean => unresolved(task) !== undefined;
+      // Work that has begun goes on, as it does with a dependency that is open.
+      const entryOf = (task: Placed): Card => {
+        const need = isLive(task.ref) && task.card.status === "pending" ? unresolved(task) : undefined;
+        if (!need) return task.card;
+        const cause = known.has(need.key) ? "has several files" : "is not on the board";
+        return { ...task.card, hold: "blocked", reason: `its dependency ${need.text} ${cause}` };
+      };
       const needed = new Set(live.flatMap(needs));
       const misleads = (task: Placed): boolean =>
         isLive(task.ref) && task.card.status === "done" && !frees(task) && needed.has(keyOf(task));
@@ -80,7 +89,7 @@ export function boardConventions(
         ...[...inOrder(live, priorities, isStuck), ...placed.filter(({ ref }) => !isLive(ref))].map(
           (task): TaskFile => ({
             ref: task.ref,
-            entries: [task.card],
+            entries: [entryOf(task)],
             doubts: misleads(task) ? [stillBlocks(task)] : undefined,
           }),
         ),
