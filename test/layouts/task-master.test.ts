@@ -144,3 +144,9 @@ test("a search in one tag finds nothing of the others in its file", async () => 
   const found = async (spec) => (await text("search_specs", { query: "sand", spec })).match(/hull|mast\b/g).sort();
   expect([await found("master"), await found("rig"), await found()]).toEqual([["hull"], ["mast"], ["hull", "mast"]]);
 });
+
+test.each(["\n", ""])("a task on one line of the file is briefed in full (%j)", async (gap) => {
+  const task = JSON.stringify({ id: 1, title: "Fire", details: "Use cone six", testStrategy: "The glaze melts" });
+  const { text } = open({ ".taskmaster/tasks/tasks.json": `{"master": {"tasks": [${gap}${task}${gap}]}}` });
+  expect(await text("get_task", { task_id: "next" })).toMatch(/Task 1: Fire.*cone six.*glaze melts/s);
+});

@@ -122,6 +122,8 @@ const LABELS = {
   priority: "Priority: ",
 };
 
+const TEXTS = ["description", "details", "testStrategy"];
+
 /** The tasks as markdown: a heading at each id, and each text decoded on the line of its key. */
 export function boardView(source: MarkdownDocument): string[] {
   const board = boardOf(source);
@@ -129,11 +131,18 @@ export function boardView(source: MarkdownDocument): string[] {
   const put = (line: number, text: string): void => {
     lines[line - 1] += lines[line - 1] ? `\n${text}` : text;
   };
-  for (const { name, line } of board.tags) put(line, `# ${oneLine(name)}`);
+  // A line that is a heading can hold nothing else, so a title that shares its line with a text is only bold.
+  const shared = new Set(
+    board.items.flatMap(({ values }) =>
+      TEXTS.filter((key) => textOf(values.get(key))).map((key) => lineOf(board, values.get(key))),
+    ),
+  );
+  const title = (line: number, marks: string, text: string): void =>
+    put(line, shared.has(line) ? `**${oneLine(text)}**` : `${marks} ${oneLine(text)}`);
+  for (const { name, line } of board.tags) title(line, "#", name);
   for (const item of board.items) {
     const { id, parent, values } = item;
-    const heading = oneLine(`Task ${id}: ${textOf(values.get("title"))}`);
-    put(lineOf(board, values.get("id")), `${parent ? "###" : "##"} ${heading}`);
+    title(lineOf(board, values.get("id")), parent ? "###" : "##", `Task ${id}: ${textOf(values.get("title"))}`);
     for (const [key, label] of Object.entries(LABELS)) {
       const text = textOf(values.get(key));
       if (text !== "") put(lineOf(board, values.get(key)), label + text.replace(/\r\n?/g, "\n"));
