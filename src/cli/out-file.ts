@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
 import { causeOf, SpecbriefError } from "../base/errors.js";
@@ -9,18 +9,26 @@ interface OutFile {
   readonly name: string;
   readonly text: string;
   readonly mode?: number;
+  /** Matches the start of what this command wrote earlier. Nothing else is replaced. */
+  readonly earlier: RegExp;
 }
 
-/** Writes a command's `--out`, but never over a spec or through a link. Gives the absolute path. */
-export function writeOut(out: string | undefined, { name, text, mode }: OutFile): string {
+/** Writes a command's `--out`, but never over a file of the user's or through a link. Gives the absolute path. */
+export function writeOut(out: string | undefined, { name, text, mode, earlier }: OutFile): string {
   try {
     const path = out === undefined ? join(mkdtempSync(join(tmpdir(), "specbrief-")), name) : resolve(out);
-    if (isMarkdown(path) || lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    const found = lstatSync(path, { throwIfNoEntry: false });
+    if (isMarkdown(path) || found?.isSymbolicLink()) {
       throw new SpecbriefError(
         "INVALID_ARGUMENT",
         `--out ${out} is a markdown file or a link, and is left alone. Name a file that ends in ${extname(name)}.`,
       );
     }
+    if (found?.isFile() && found.size > 0 && !earlier.test(readFileSync(path).toString("utf8", 0, 4_000)))
+      throw new SpecbriefError(
+        "INVALID_ARGUMENT",
+        `--out ${out} holds something that this command did not write, and is left alone. Name another file, or remove it first.`,
+      );
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text, { mode });
     return path;

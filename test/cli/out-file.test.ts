@@ -16,6 +16,14 @@ describe.each([[["report"]], [["sessions", "export"]]])("%j --out", (command) =>
     expect(read(root, KILN_TASKS)).toBe(TASKS);
   });
 
+  test("replaces its own earlier file or an empty one, and no other", () => {
+    const board = '{"master":{"tasks":[]}}';
+    const root = project({ ...KILN, "tasks.json": board, empty: "" });
+    expect(cli(root, ...command, "--out", "tasks.json")).toMatchObject({ status: 2 });
+    expect(read(root, "tasks.json")).toBe(board);
+    expect([1, 2].map(() => cli(root, ...command, "--out", "empty").status)).toEqual([0, 0]);
+  });
+
   test("says why it could not write", () => {
     expect(cli(project(KILN), ...command, "--out", ".kiro")).toMatchObject({
       status: 1,

@@ -12,6 +12,9 @@ import { writeOut } from "../out-file.js";
 import { ROOM } from "../report/chart.js";
 import { printJson, printStyled, stripControl, tell, warn } from "../terminal.js";
 
+/** No ledger, or the start of one. */
+const EXPORTED = /^\[\]\s*$|^[[{](?=.*"startedAt":).*"savedAt":/s;
+
 /** By its id, a part of that, or `latest`. */
 function findLedger(ledgers: readonly StoredLedger[], wanted = "latest"): StoredLedger {
   const found = wanted === "latest" ? ledgers.slice(0, 1) : ledgers.filter(({ id }) => id.includes(wanted));
@@ -66,7 +69,7 @@ function exportTo(out: string | undefined, data: unknown): void {
     printJson(data);
     return;
   }
-  writeOut(out, { name: "ledgers.json", text: `${JSON.stringify(data, null, 2)}\n`, mode: 0o600 });
+  writeOut(out, { name: "ledgers.json", text: `${JSON.stringify(data, null, 2)}\n`, mode: 0o600, earlier: EXPORTED });
   tell(`Wrote ${out}`);
 }
 
