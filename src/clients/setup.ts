@@ -1,4 +1,4 @@
-import { present } from "../base/collections.js";
+import { present, unique } from "../base/collections.js";
 import { SpecbriefError } from "../base/errors.js";
 import { parseServerFlags } from "../base/server-flags.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -24,6 +24,8 @@ import { shellLine } from "./shell.js";
 export interface SetupOptions {
   readonly hooks: boolean;
   readonly statusline?: boolean;
+  /** Absolute paths, for the server's `--allow`. */
+  readonly allowed?: readonly string[];
 }
 
 /** The client's files as they should be, not yet saved. */
@@ -77,6 +79,16 @@ function register(servers: ConfigFile, client: Client, root: string): boolean {
   return true;
 }
 
+/** Adds to our entry an `--allow` for each folder that it lacks. */
+function allow(servers: ConfigFile, client: Client, folders: readonly string[]): void {
+  const { command, args, flags } = registrationIn(servers, client) as Registration;
+  const known = parseServerFlags([...flags])?.allowed ?? [];
+  const added = unique(folders).flatMap((folder) => (known.includes(folder) ? [] : ["--allow", folder]));
+  if (added.length === 0) return;
+  const entry = client.entry({ command, args: [...args, ...flags, ...added] });
+  for (const [key, value] of Object.entries(entry)) servers.set([client.key, SERVER, key], value);
+}
+
 /** What makes the client ignore these files. */
 export function ignoredFiles(client: Client, files: readonly ConfigFile[]): string[] {
   return files
@@ -94,7 +106,7 @@ function keptOf(earlier: Registration, now: Registration, client: Client): Pick<
   const powerful = [
     ...nodeFlagsOf(now),
     ...variables.filter((name) => !name.startsWith("SPECBRIEF_")),
-    ...(parseServerFlags([...now.flags])?.allowed ?? []).map((folder) => `--allow ${folder}`),
+    ...(parseServerFlags([...earlier.flags])?.allowed ?? []).map((folder) => `--allow ${folder}`),
   ];
   return {
     kept: present([
@@ -122,6 +134,7 @@ export async function planSetup(workspace: Workspace, client: Client, options: S
   const servers = await serversFile(workspace, client);
   const earlier = registrationIn(servers, client);
   const isWritten = register(servers, client, root);
+  allow(servers, client, options.allowed ?? []);
   const now = registrationIn(servers, client) as Registration;
   const { kept, warnings } = earlier ? keptOf(earlier, now, client) : { kept: [], warnings: [] };
   if (!isWritten) kept.unshift(`the command ${shellLine([now.command, ...now.args])}`);

@@ -1,5 +1,6 @@
 import { groupBy, present, unique } from "../base/collections.js";
 import { causeOf } from "../base/errors.js";
+import { listSome } from "../base/text.js";
 import { CONFIG_FILE, type Config, defaultConfig, parseConfig } from "../config/config.js";
 import type { Git } from "../git/repository.js";
 import type { DocumentRef, Role } from "../model/documents.js";
@@ -44,7 +45,7 @@ function readConfig(scan: Scan): Config {
   return config;
 }
 
-/** The nearest folders below one that hold a layout. */
+/** The nearest folders below one that hold a layout, or settings of their own. */
 function packagesBelow(folder: Folder): Folder[] {
   const depth = folder.path === "" ? 0 : folder.path.split("/").length;
   if (depth >= PACKAGE_DEPTH || (depth > 0 && (folder.folder(".git") || folder.file(".git")))) return [];
@@ -53,7 +54,7 @@ function packagesBelow(folder: Folder): Folder[] {
   return folder
     .subfolders()
     .filter(({ name }) => name !== "vendor")
-    .flatMap((inner) => (holdsLayout(inner) ? inner : packagesBelow(inner)));
+    .flatMap((inner) => (holdsLayout(inner) || inner.file(CONFIG_FILE) ? inner : packagesBelow(inner)));
 }
 
 async function findPackages(scan: Scan, git: Git | undefined, above: readonly Folder[]): Promise<Folder[]> {
@@ -91,16 +92,49 @@ function layoutsAt(base: Folder, taken: readonly string[] = []): Scanned[] {
   });
 }
 
+const foldersOf = (all: readonly Scanned[]): string[] => all.flatMap(({ layout }) => layout.folders);
+
 /** Steering or a README with no spec or task beside it hides nothing below. */
-async function packageLayouts(scan: Scan, git: Git | undefined, top: readonly Scanned[]): Promise<Scanned[]> {
-  const all: Scanned[] = [];
+async function scanPackages(
+  scan: Scan,
+  git: Git | undefined,
+  takenAtTop: readonly string[],
+): Promise<{ base: Folder; own: Scanned[] }[]> {
+  const all: { base: Folder; own: Scanned[] }[] = [];
   for (let above = [scan.root]; above.length > 0; ) {
-    const taken = [...top, ...all].flatMap(({ layout }) => layout.folders);
+    const taken = [...takenAtTop, ...all.flatMap(({ own }) => foldersOf(own))];
     const packages = (await findPackages(scan, git, above)).map((base) => ({ base, own: layoutsAt(base, taken) }));
-    all.push(...packages.flatMap(({ own }) => own));
+    all.push(...packages);
     above = packages.filter(({ own }) => !own.some(holdsWork)).map(({ base }) => base);
   }
   return all;
+}
+
+async function packageLayouts(scan: Scan, git: Git | undefined, top: readonly Scanned[]): Promise<Scanned[]> {
+  const packages = await scanPackages(scan, git, foldersOf(top));
+  const [path, ...others] = present(packages.map(({ base }) => base.file(CONFIG_FILE)));
+  const also = others.length > 0 ? ` The same goes for ${listSome(others, 3)}.` : "";
+  const message = `is not applied, as only the ${CONFIG_FILE} at the project's top is. To apply it, name its folder as the project.${also}`;
+  if (path) scan.report({ path, message });
+  return packages.flatMap(({ own }) => own);
+}
+
+export interface Package {
+  readonly path: string;
+  readonly hasTasks: boolean;
+}
+
+/** The packages with specs, tasks or settings that are no part of the project, as its top has work of its own. */
+export async function packagesLeftOut(scan: Scan, git: Git | undefined, inventory: Inventory): Promise<Package[]> {
+  if (inventory.layouts.some(({ base }) => base !== "")) return [];
+  const hasTasks = ({ found }: Scanned): boolean =>
+    [...found.specs, ...(found.taskLists ?? [])].some(
+      ({ archived, documents }) =>
+        !archived && documents.some(({ taskFormat, path }) => taskFormat && !inventory.documentsByPath.has(path)),
+    );
+  return (await scanPackages(scan, git, inventory.folders))
+    .filter(({ base, own }) => own.some(holdsWork) || base.file(CONFIG_FILE))
+    .map(({ base, own }) => ({ path: base.path, hasTasks: own.some(hasTasks) }));
 }
 
 async function scanLayouts(

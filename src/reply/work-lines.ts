@@ -83,18 +83,29 @@ function describeStep(step: Step, scope: Scope | undefined): string {
   }
 }
 
+/** Where the top plans nothing, its packages are the next step. */
+function withoutTask(step: Step, { scope, packages }: WorkStatus): string {
+  const none = NO_TASK[step.kind] ?? "No open task";
+  const [first] = packages;
+  if (!first) return `${none}. Next step: ${describeStep(step, scope)}.`;
+  const way = byReader({ agent: `projectPath=${first.root}`, person: `--root "${first.root}"` });
+  const paths = listSome(
+    packages.map(({ path }) => path),
+    5,
+  );
+  const look = `${none} at the project's top. The tasks in ${paths} were not read: name a package as the project (${way}).`;
+  return step.kind === "no tasks" ? look : `${look} Next step at the top: ${describeStep(step, scope)}.`;
+}
+
 /** Says what is next and why, and names the other open specs. */
 export function describeWork(status: WorkStatus, titleLength = 80): string {
-  const { scope, task, why, others, step } = status;
+  const { task, why, others, step } = status;
   const title = task && titleLength > 0 ? ` ${clip(task.entry.title, titleLength)}` : "";
-  const none = (step && NO_TASK[step.kind]) ?? "No open task";
   // A task may stand for a whole spec, which has its name.
   const own = others.find(({ name }) => name === task?.id);
   const names = others.flatMap((each) => (each === own ? [] : each.name)).sort(compareText);
   return present([
-    step
-      ? `${none}. Next step: ${describeStep(step, scope)}.`
-      : `Next: ${task?.id}${title}${why ? ` (${describeReason(why)})` : ""}.`,
+    step ? withoutTask(step, status) : `Next: ${task?.id}${title}${why ? ` (${describeReason(why)})` : ""}.`,
     own && `Its own tasks are ${own.name}#ID.`,
     names.length > 0 && `Also open: ${listSome(names, 4)}.`,
     ...passedOverLines(status),

@@ -9,6 +9,7 @@ import type { ProjectSnapshot } from "../project/snapshot.js";
 import { chooseCurrent, namedAmong, type Reason } from "./current.js";
 import { blockersOf } from "./dependencies.js";
 import { isRequired, isWorkable, nextIn, prepareTasks } from "./next.js";
+import { hiddenPackages } from "./packages.js";
 import { currentTasks } from "./progress.js";
 import { overAmong, unsureAmong } from "./unsure.js";
 
@@ -41,12 +42,23 @@ export interface WorkStatus {
   readonly unticked: readonly Task[];
   /** Lists that were not considered, as their work looks over though it is not marked done. */
   readonly over: readonly Scope[];
+  /** Where no task was found: the packages whose tasks were not read. */
+  readonly packages: readonly { readonly path: string; readonly root: string }[];
 }
 
-type Found = Omit<WorkStatus, "blocked" | "unticked" | "over">;
+type Found = Omit<WorkStatus, "blocked" | "unticked" | "over" | "packages">;
 
 /** Where work stands in one spec, or in the project. It warns of all that could make that wrong. */
 export async function workStatusOf(project: ProjectSnapshot, only?: Scope): Promise<WorkStatus> {
+  const status = await workInSight(project, only);
+  const packages = (status.task || only ? [] : await hiddenPackages(project))
+    .filter(({ hasTasks }) => hasTasks)
+    .map(({ path }) => ({ path, root: project.workspace.absolute(path) }));
+  return { ...status, packages };
+}
+
+/** The same without the look for packages, for a caller that says nothing where there is no task. */
+export async function workInSight(project: ProjectSnapshot, only?: Scope): Promise<Omit<WorkStatus, "packages">> {
   const all = only ? [only] : active(project.inventory.scopes);
   if (!only) await prepareTasks(project, all);
   const unsure = unsureAmong(project, all);

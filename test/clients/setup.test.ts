@@ -35,6 +35,27 @@ test("Claude Code gets the server, its read-only tools and the hooks", () => {
   expect(doctor(root).clients.map(({ state }) => state)).toEqual(["connected", ...Array(6).fill("not registered")]);
 });
 
+test.each(["claude", "opencode", "codex"])("%s gets --allow, once, in a new entry or an earlier one", (client) => {
+  const root = project(KILN);
+  const folders = [project({}), project({})];
+  for (const folder of [...folders, folders[0]]) cli(root, "setup", client, "--allow", folder);
+  const { kept } = JSON.parse(cli(root, "setup", client, "--json").stdout);
+  expect(kept).toContain(`the flags --allow ${folders[0]} --allow ${folders[1]}`);
+  expect(cli(root, "setup", client, "--allow", "nowhere").stderr).toMatch(/^INVALID_ARGUMENT: .*is no folder/);
+});
+
+test("doctor names a mistyped rule, and a package that is not read", () => {
+  const root = project({
+    ...KILN,
+    "specbrief.json": '{ "rules": { "stale-spek": "off" } }',
+    "shop/docs/specs/till.md": "# Till",
+  });
+  expect(doctor(root).skipped).toEqual([
+    expect.stringContaining('Did you mean "stale-spec"?'),
+    expect.stringMatching(/^shop: is a package that is not read/),
+  ]);
+});
+
 test("a path of one machine is warned of, with the ways out", () => {
   expect(cli(project(KILN), "setup", "claude").stderr).toMatch(/path of this machine.*dependency.*privately/);
 });

@@ -8,10 +8,12 @@ import { CLIENT_NAMES, CLIENTS, type ClientName } from "../../clients/clients.js
 import { examineFiles, type Verdict } from "../../clients/examine.js";
 import { EXECUTABLE, type Launch } from "../../clients/launch.js";
 import { serversPath } from "../../clients/registration.js";
+import { runChecks } from "../../features/checks/run.js";
 import { active } from "../../layouts/inventory.js";
 import type { Handshake } from "../../mcp/handshake.js";
 import { specOf } from "../../model/spec.js";
 import { DOCUMENT_SUMMARY } from "../../model/summary.js";
+import { hiddenPackages } from "../../tasks/packages.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { describeGuides, examineGuides, type GuideReport } from "./doctor-guides.js";
@@ -58,7 +60,16 @@ async function examineProject(run: Run, skipped: string[]): Promise<ProjectRepor
       steering: guides.filter((guide) => guide.layout === layout).length,
     };
   });
-  skipped.push(...project.problems);
+  // With no check to run, this only tests the names of the configured rules.
+  await runChecks(project, [], undefined);
+  const packages = await hiddenPackages(project);
+  skipped.push(
+    ...project.problems,
+    ...packages.map(
+      ({ path }) =>
+        `${path}: is a package that is not read, as the top has specs of its own. Pass it as --root or projectPath.`,
+    ),
+  );
   const where =
     found.start === found.path ? found.source : `the nearest project above ${found.start} (${found.source})`;
   const git = await project.git?.branch().then((branch) => (branch ? `on ${branch}` : "detached HEAD"), causeOf);

@@ -6,8 +6,10 @@ import { asFailure, SpecbriefError } from "../../base/errors.js";
 import { CLIENT_NAMES, CLIENTS, type Client, type ClientName } from "../../clients/clients.js";
 import { planRemoval, planSetup, type SetupOptions } from "../../clients/setup.js";
 import { findGitFolders } from "../../git/folders.js";
+import { expandHome } from "../../project/roots.js";
 import { GUIDANCE } from "../../tools/registry.js";
 import { tryRealPath } from "../../workspace/paths.js";
+import { tryStat } from "../../workspace/stamp.js";
 import { Workspace } from "../../workspace/workspace.js";
 import { addCommand, onRun, type Run } from "../command.js";
 import { warn } from "../terminal.js";
@@ -60,8 +62,13 @@ export function addSetup(program: Command): void {
         "INVALID_ARGUMENT",
         `${client.title} cannot show the status line. Leave --statusline out.`,
       );
+    const allowed = run.allowed.map((folder) => resolve(expandHome(folder)));
+    const missing = remove ? undefined : allowed.find((folder) => !tryStat(folder)?.isDirectory());
+    if (missing) throw new SpecbriefError("INVALID_ARGUMENT", `--allow ${missing} is no folder. Nothing was written.`);
     const workspace = await clientFolder(run);
-    const plan = await (remove ? planRemoval(workspace, client) : planSetup(workspace, client, options));
+    const plan = await (remove
+      ? planRemoval(workspace, client)
+      : planSetup(workspace, client, { ...options, allowed }));
     const { files: planned, launch, kept, warnings } = plan;
     if (!dryRun) for (const file of planned) if (file.isChanged) file.save();
 

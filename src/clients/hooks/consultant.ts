@@ -11,7 +11,7 @@ import { applyGuides, guidesAbove } from "../../project/guides.js";
 import { expandHome } from "../../project/roots.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { prepareTasks } from "../../tasks/next.js";
-import { workStatusOf } from "../../tasks/work-status.js";
+import { workInSight } from "../../tasks/work-status.js";
 import { getPhaseContext } from "../../tools/get-phase-context.js";
 import { listSpecs } from "../../tools/list-specs.js";
 import { invoke } from "../../tools/wrapper/invoke.js";
@@ -106,7 +106,7 @@ export class Consultant {
 
   async currentTask(): Promise<string | undefined> {
     const project = await this.project();
-    const task = project && (await workStatusOf(project)).task;
+    const task = project && (await workInSight(project)).task;
     return task && `${task.id} ${clip(task.entry.title, 60)}`;
   }
 
