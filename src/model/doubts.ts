@@ -1,5 +1,6 @@
 // What the parsers passed over. It starts from the raw lines, so that a shape which nobody foresaw is still seen.
 
+import { present } from "../base/collections.js";
 import { subtractRanges } from "../base/ranges.js";
 import { clip, detached, listSome } from "../base/text.js";
 import { type Block, closesFence, fenceOpening } from "../markdown/blocks.js";
@@ -8,7 +9,7 @@ import { unescaped } from "../markdown/logical-lines.js";
 import { plainText } from "../markdown/outline.js";
 import type { Doubt, Extractor } from "./documents.js";
 import type { Requirement } from "./requirements.js";
-import type { TaskFormat } from "./task.js";
+import type { TaskAccount } from "./task.js";
 
 /** At the start of a line or a table cell, after anything but letters; or before an id, anywhere. */
 const OPEN_BOX =
@@ -68,9 +69,7 @@ function hiddenContent(document: MarkdownDocument, holdsTasks: boolean): Doubt[]
   });
 }
 
-function unreadTasks(document: MarkdownDocument, format: TaskFormat): Doubt[] {
-  const account = format.accountFor?.(document);
-  if (!account) return [];
+function unreadTasks(document: MarkdownDocument, account: TaskAccount): Doubt[] {
   const { path } = document;
   const boxes = subtractRanges([document.whole], account.read).flatMap(({ start, end }) =>
     document.plainLines
@@ -106,25 +105,30 @@ function unreadTasks(document: MarkdownDocument, format: TaskFormat): Doubt[] {
 export const DOUBTS: Extractor<Doubt[]> = {
   name: "doubts",
   compute(document, { taskFormat }) {
+    const account = taskFormat?.accountFor?.(document);
     const doubts = [
       ...conflictDoubt(document),
-      ...hiddenContent(document, taskFormat?.accountFor !== undefined),
-      ...(taskFormat ? unreadTasks(document, taskFormat) : []),
+      ...hiddenContent(document, account !== undefined),
+      ...(account ? [...unreadTasks(document, account), ...(account.doubts ?? [])] : []),
     ];
     return doubts.slice(0, 20).map((doubt) => ({ ...doubt, message: detached(doubt.message) }));
   },
 };
 
-/** Set where a requirement's criteria are numbered so that a citation may mean another than the one that is quoted. */
-export function numberingDoubt({ document, id, repeatedAt }: Requirement): Doubt[] {
-  if (repeatedAt === undefined) return [];
-  const message = `a criterion of ${id} repeats a number, so citations from there on may mean another.`;
-  return [
-    {
-      path: document.path,
+/** Set where a requirement is numbered so that a citation may mean another than the one that is quoted. */
+export function numberingDoubt({ document: { path }, id, repeatedAt, rival }: Requirement): Doubt[] {
+  return present([
+    repeatedAt !== undefined && {
+      path,
       line: repeatedAt,
-      message,
+      message: `a criterion of ${id} repeats a number, so citations from there on may mean another.`,
       fix: "Number the criteria once each, and check what cites them.",
     },
-  ];
+    rival && {
+      path,
+      line: rival.start,
+      message: `this section is numbered ${rival.sectionNumber}, but a citation of ${rival.sectionNumber} is read as one of requirement ${id}.`,
+      fix: "Take the section numbers out of the requirements' headings.",
+    },
+  ]);
 }

@@ -18,6 +18,10 @@ export interface Requirement extends LineRange {
   readonly statement?: LineRange;
   /** The line of a criterion whose number an earlier one has. */
   readonly repeatedAt?: number;
+  /** The number of its section, where its heading has both: the `2.1` of `2.1 Requirement 1`. */
+  readonly sectionNumber?: string;
+  /** Another requirement, whose section has the number of this one or of a criterion of it. */
+  readonly rival?: Requirement;
 }
 
 export interface RequirementIndex {
@@ -39,6 +43,10 @@ const SHAPED = new RegExp(
 );
 const NAMED = new RegExp(`^${anyWord("requirement")} ?[:：] ?(.+)`, "iu");
 const BARE_NUMBER = /^(\d+(?:\.\d+)*)\.? /;
+const IN_SECTION = new RegExp(
+  String.raw`^\d+(?:\.\d+)*\.? ${anyWord("requirement")} ?#?(\d{1,3}(?:\.\d+)*)(?![\w-]?\d)`,
+  "iu",
+);
 const LITERAL =
   /^([A-Z][A-Z\d]{0,15}(?:-[A-Z][A-Z\d]{0,15})?-\d+(?:\.\d+)*[a-z]?|(?:N?FR|US|AC|TR|SC|REQ)\d+(?:\.\d+)*)(?![\w-])/;
 const LINE_LEAD = /^(?:\| ?|(?:[-*+]|\d+[.)]) +(?:\[[ xX~-]\] )?)?(?:\*\*|~~|`)*/;
@@ -193,6 +201,30 @@ function byShape(document: MarkdownDocument): Map<Section, { number: string; kin
   );
 }
 
+const wordedNumber = ({ title }: Section): string | undefined => (NUMBERED.exec(title) ?? IN_SECTION.exec(title))?.[1];
+
+/** "Requirement 1" and its criteria own their numbers. A section that merely has such a number gives way. */
+function withoutMereSections(document: MarkdownDocument, found: readonly Requirement[]): Requirement[] {
+  const ownerOf = ({ start }: Requirement): Section | undefined =>
+    ancestry(document.sectionAt(start)).findLast(wordedNumber);
+  const isWorded = (each: Requirement): boolean => ownerOf(each)?.start === each.start;
+  const worded = found.filter(isWorded);
+  const idsOf = ({ id, criteria }: Requirement): string[] => [id, ...criteria.map((each) => each.id)];
+  const taken = new Set(worded.flatMap(idsOf));
+  const bySection = new Map(worded.map((each) => [each.sectionNumber, each]));
+  return found.flatMap((each) => {
+    if (isWorded(each)) {
+      const rival = idsOf(each)
+        .map((id) => bySection.get(id))
+        .find((other) => other && other !== each);
+      return rival ? Object.assign(each, { rival }) : each;
+    }
+    const owner = ownerOf(each);
+    const isPart = owner && each.id.startsWith(`${wordedNumber(owner)}.`);
+    return each.kind === "numbered" && !isPart && taken.has(each.id) ? [] : each;
+  });
+}
+
 function fromHeadings(document: MarkdownDocument): Requirement[] {
   const { sections } = document;
   const children = new Map<Section, Section[]>();
@@ -200,7 +232,7 @@ function fromHeadings(document: MarkdownDocument): Requirement[] {
   // `# Requirements: Billing` names the document.
   const nameOf = (section: Section): string | undefined =>
     section === document.title && section.level === 1 ? undefined : NAMED.exec(section.title)?.[1];
-  const worded = sections.filter((each) => NUMBERED.test(each.title) || STORY.test(each.title) || nameOf(each));
+  const worded = sections.filter((each) => wordedNumber(each) || STORY.test(each.title) || nameOf(each));
   const shaped = worded.length === 0 ? byShape(document) : undefined;
   const levels = new Set([...worded, ...(shaped?.keys() ?? [])].map(({ level }) => level));
   return sections.flatMap((section) => {
@@ -210,7 +242,7 @@ function fromHeadings(document: MarkdownDocument): Requirement[] {
     const literal = LITERAL.exec(title)?.[1];
     const bare = BARE_NUMBER.exec(title)?.[1];
     const number =
-      NUMBERED.exec(title)?.[1] ??
+      wordedNumber(section) ??
       (levels.size === 0 || levels.has(section.level) || bare?.includes(".") ? bare : undefined);
     const like = shaped?.get(section);
     if (like)
@@ -218,7 +250,11 @@ function fromHeadings(document: MarkdownDocument): Requirement[] {
     if (name) return withScenarios(document, section, name, children.get(section) ?? []);
     if (story) return withCriteria(document, section, `US${story}`, "story");
     if (literal) return withCriteria(document, section, literal, "literal");
-    if (number) return withCriteria(document, section, number, "numbered");
+    if (number)
+      return Object.assign(
+        withCriteria(document, section, number, "numbered"),
+        IN_SECTION.test(title) && { sectionNumber: bare },
+      );
     if (/^RENAMED Requirements/i.test(title))
       return { ...document.trim(section), id: title, document, kind: "named" as const, criteria: [] };
     const isQuality = !children.has(section) && ancestry(section).some((each) => hasWord(each.title, "quality"));
@@ -269,7 +305,7 @@ function holdsLabel(block: Block | undefined, idAt: (line: number) => string | u
 
 /** Every requirement that a document defines, repeated ids included. */
 export function requirementsIn(document: MarkdownDocument): Requirement[] {
-  return [...fromHeadings(document), ...fromLabels(document)];
+  return [...withoutMereSections(document, fromHeadings(document)), ...fromLabels(document)];
 }
 
 function indexOf(documents: readonly MarkdownDocument[]): RequirementIndex {
@@ -290,6 +326,8 @@ function indexOf(documents: readonly MarkdownDocument[]): RequirementIndex {
     if (kind === "named" || kind === "quality") continue;
     for (const criterion of criteria) if (!byId.has(idKey(criterion.id))) byId.set(idKey(criterion.id), criterion);
   }
+  for (const each of requirements)
+    if (each.sectionNumber && !byId.has(idKey(each.sectionNumber))) byId.set(idKey(each.sectionNumber), each);
   const order = new Map(documents.map((document, index) => [document, index]));
   const inOrder = (a: Requirement, b: Requirement): number =>
     (order.get(a.document) ?? 0) - (order.get(b.document) ?? 0) || a.start - b.start || a.end - b.end;

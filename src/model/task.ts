@@ -163,6 +163,16 @@ export interface Echo {
   edits(document: MarkdownDocument): Edit[];
 }
 
+/** What a format made of a file. An open box outside `read` is reported as unread, and so is each line in `passedOver`. */
+export interface TaskAccount {
+  readonly read: readonly LineRange[];
+  readonly passedOver: readonly number[];
+  /** About tasks that were read. */
+  readonly doubts?: readonly Doubt[];
+  /** A task's line, where that is not a box with a number. */
+  readonly sample?: string;
+}
+
 /** How the tasks of one kind of file are read and marked. */
 export interface TaskFormat {
   readonly id: string;
@@ -172,11 +182,8 @@ export interface TaskFormat {
   readonly lock?: SharedLock;
   /** Generated lines that restate the tasks. */
   boilerplate?(document: MarkdownDocument, within?: LineRange): LineRange[];
-  /**
-   * For a format whose tasks are boxes. An open box outside `read` is reported as unread, and so is each line in
-   * `passedOver`. `sample` is a task's line, where that is not a box with a number.
-   */
-  accountFor?(document: MarkdownDocument): { read: LineRange[]; passedOver: number[]; sample?: string };
+  /** For a format whose tasks are boxes. */
+  accountFor?(document: MarkdownDocument): TaskAccount;
   /** Writes a note or a hold, with any status. Absent where the layout has no place for them. */
   annotate?(document: MarkdownDocument, task: TaskEntry, change: TaskChange): Edit[];
   /** Gives no edit where the task has that status and no hold. Throws UNSUPPORTED where it has no mark of its own. */

@@ -32,7 +32,8 @@ const WORDS = {
   measure:
     "effort|estimate*|priority|points|story points|version|hours|duration|time|size|complexity|risk|wave|blocks|enables|esfuerzo|prioridad*|aufwand|priorität|priorité|durée|dauer|приоритет|优先级|预计|工数|優先度|우선순위",
   dependsOn:
-    "depends on|dependent on|depends|dependencies|dependency|deps|blocked by|depende de|depende|dependencias|dependencia|dependências|dependência|bloqueado por|bloqueada por|dépend de|dépendances|dépendance|bloqué par|abhängig von|hängt ab von|abhängigkeiten|abhängigkeit|blockiert durch|dipende da|dipendenze|afhankelijk van|zależy od|zależności|зависит от|зависимости|зависимость|залежить від|bağımlılık*|phụ thuộc|依存タスク|依存関係|依存|前提タスク|前置任务|依赖任务|依赖于|依赖|依賴|의존성|의존|선행 작업",
+    "depends on|dependent on|depends|dependencies|dependency|deps|depende de|depende|dependencias|dependencia|dependências|dependência|dépend de|dépendances|dépendance|abhängig von|hängt ab von|abhängigkeiten|abhängigkeit|dipende da|dipendenze|afhankelijk van|zależy od|zależności|зависит от|зависимости|зависимость|залежить від|bağımlılık*|phụ thuộc|依存タスク|依存関係|依存|前提タスク|前置任务|依赖任务|依赖于|依赖|依賴|의존성|의존|선행 작업",
+  blockedBy: "blocked by|blocked on|bloqueado por|bloqueada por|bloqué par|bloquée par|blockiert durch",
   none: "none|nothing|no|n/a|false|ninguna|ninguno|nenhuma|nenhum|aucune|aucun|keine|nein|nessuna|нет|なし|无|無|없음",
 
   // The markers of a task's standing.
@@ -45,6 +46,8 @@ const WORDS = {
   skipped: "skipped|omitid*|pulad*|ignoré*|übersprungen|пропущен*|已跳过|跳过|スキップ|건너뜀",
   blocked: "blocked|bloquead*|bloqué|bloquée|blockiert|bloccat*|заблокирован*|受阻|阻塞|ブロック中|차단됨",
   done: "done|complete|completed|finished|hecho|completad*|concluíd*|terminé*|fertig|erledigt|готово|выполнено|已完成|完成|完了|완료",
+  pending:
+    "pending|not started|to do|todo|open|planned|ready|new|draft|backlog|pendiente|pendente|à faire|offen|未开始|未着手|대기",
   inProgress:
     "in progress|in-progress|wip|doing|en curso|en progreso|em andamento|en cours|in arbeit|в работе|进行中|進行中|진행 중",
   /** Heads boxes that are to be checked, and not to be done. */

@@ -28,6 +28,8 @@ export interface TaskSet {
   readonly tasks: readonly Task[];
   /** Those that were not named themselves, but lie in a range or a group. */
   readonly implied: ReadonlySet<Task>;
+  /** Those named only as the end of a range. */
+  readonly bounds?: ReadonlySet<Task>;
 }
 
 function withId(tasks: readonly Task[], id: string): Task[] {
@@ -135,6 +137,7 @@ export async function findTasks(project: ProjectSnapshot, id: string): Promise<T
   let scopes = specName ? [project.find(specName)] : project.inventory.scopes;
   if (!specName) await prepareTasks(project, scopes);
   const named = new Set<Task>();
+  const singled = new Set<Task>();
   const tasks = local
     .split(",")
     .filter((item, index) => index === 0 || item.trim() !== "")
@@ -147,9 +150,14 @@ export async function findTasks(project: ProjectSnapshot, id: string): Promise<T
         return found;
       });
       const [first = [], last] = ends;
+      if (!last && withId(first, item.trim().toLowerCase()).length > 0) singled.add(first[0] as Task);
       return last ? between(project, first[0] as Task, last.at(-1) as Task) : first;
     });
-  return { tasks: unique(tasks), implied: new Set(tasks.filter((task) => !named.has(task))) };
+  return {
+    tasks: unique(tasks),
+    implied: new Set(tasks.filter((task) => !named.has(task))),
+    bounds: new Set([...named].filter((task) => !singled.has(task))),
+  };
 }
 
 export async function findTask(project: ProjectSnapshot, id: string): Promise<Task> {

@@ -45,6 +45,10 @@ export const updateTask = defineTool({
     noted: z.boolean(),
     /** Tasks of a range or group that were finished or set aside, and stay so. */
     leftAlone: z.array(z.string()).readonly(),
+    /** Tasks that are no longer blocked or skipped, each with the reason that it had. */
+    released: z.array(z.string()).readonly().optional(),
+    /** The places of tasks whose hold a status does not lift, such as a marker in a title. */
+    stillHeld: z.array(z.string()).readonly().optional(),
     /** Of its spec. */
     totals: totals.optional(),
     /** Its subtasks that are still open, where it is now done. */

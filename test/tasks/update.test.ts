@@ -38,8 +38,8 @@ test("Backlog.md: writes the project's own word for pending", async () => {
   expect(read(root, "backlog/tasks/task-1 - A.md")).toContain("status: Ready");
 });
 
-test("a heading has no mark to change", async () => {
-  expect(await open({ [KILN_TASKS]: "### Task 2: Fire" }).text("update_task", tick)).toMatch(/^UNSUPPORTED: .*✅/);
+test("an item without a box has no mark to change", async () => {
+  expect(await open({ [KILN_TASKS]: "2. Fire" }).text("update_task", tick)).toMatch(/^UNSUPPORTED: .*✅/);
 });
 
 test.runIf(isPosix)("keeps a file's mode and its link", async () => {

@@ -2,6 +2,7 @@ import { present } from "../../base/collections.js";
 import { causeOf, SpecbriefError } from "../../base/errors.js";
 import { clip, listSome } from "../../base/text.js";
 import {
+  isWithdrawn,
   lineage,
   type STATES,
   type Status,
@@ -34,6 +35,10 @@ export interface Update extends UpdatedTask {
   readonly changed: boolean;
   readonly noted: boolean;
   readonly leftAlone: readonly string[];
+  /** Tasks that no longer have a hold, each with the reason that it had. */
+  readonly released?: readonly string[];
+  /** Open tasks whose hold a status does not lift. */
+  readonly stillHeld?: readonly string[];
   readonly totals?: Totals | undefined;
   readonly openSubtasks: readonly string[];
   readonly next?: string | undefined;
@@ -41,14 +46,23 @@ export interface Update extends UpdatedTask {
 }
 
 /** What each task is to get. Work that was set aside is not done merely by lying in a range, and a note is written once. */
-export function changesFor({ tasks, implied }: TaskSet, change: TaskChange): Map<Task, TaskChange> {
+export function changesFor({ tasks, implied, bounds }: TaskSet, change: TaskChange): Map<Task, TaskChange> {
   const isWorked = change.status === "done" || change.status === "in_progress";
   const isAside = (task: Task): boolean =>
     lineage(task).some(({ entry }) => entry.hold !== undefined && entry.hold !== "blocked");
   const isLeft = (task: Task): boolean =>
-    task.status === "done" ? change.hold !== undefined || change.status === "in_progress" : isWorked && isAside(task);
-  const kept = tasks.filter((task) => !implied.has(task) || !isLeft(task));
-  const chosen = kept.length > 0 ? kept : tasks;
+    task.status === "done"
+      ? change.hold !== undefined || change.status === "in_progress"
+      : (isWorked && isAside(task)) || (change.hold === "blocked" && isWithdrawn(task.entry));
+  const chosen = tasks.filter((task) => !(implied.has(task) || bounds?.has(task)) || !isLeft(task));
+  if (chosen.length === 0)
+    throw new SpecbriefError(
+      "INVALID_ARGUMENT",
+      `Nothing was written: a range or group leaves alone what is finished or set aside, as all of these are: ${listSome(
+        tasks.map(({ id }) => id),
+        8,
+      )}. To change one, name it.`,
+    );
   const each = change.hold ? change : { status: change.status };
   const others = each.hold || each.status ? chosen.slice(0, -1) : [];
   return new Map([...others.map((task) => [task, each] as const), [chosen.at(-1) as Task, change]]);
@@ -71,7 +85,9 @@ export async function gatherUpdate(
   previous: ReadonlyMap<Task, TaskEntry>,
   change: TaskChange,
 ): Promise<Update> {
-  const rowsFrom = (now: readonly Task[]): Pick<Update, keyof UpdatedTask | "tasks" | "changed"> => {
+  const rowsFrom = (
+    now: readonly Task[],
+  ): Pick<Update, keyof UpdatedTask | "tasks" | "changed" | "released" | "stillHeld"> => {
     const tasks = [...previous].map(([{ id, ref }, was]): UpdatedTask => {
       const task = now.find((each) => each.id === id);
       const status = task?.status ?? change.status ?? was.status;
@@ -89,7 +105,22 @@ export async function gatherUpdate(
       const entry = now.find((each) => each.id === id)?.entry;
       return tasks[at]?.status !== was.status || entry?.hold !== was.hold || entry?.mark !== was.mark;
     };
-    return { ...(tasks[0] as UpdatedTask), tasks, changed: [...previous].some(isOther) };
+    const after = change.status ? now.filter(({ id }) => tasks.some((row) => row.id === id)) : [];
+    const released = [...previous].flatMap(([{ id }, was]) =>
+      was.hold && after.some((task) => task.id === id && !task.entry.hold)
+        ? `${id} (${was.hold}${was.reason ? `: ${clip(was.reason, 80)}` : ""})`
+        : [],
+    );
+    const stillHeld = after
+      .filter(({ status, entry }) => status !== "done" && entry.hold)
+      .map(({ ref, entry }) => `${ref.path}:${entry.start}${entry.reason ? ` (${clip(entry.reason, 80)})` : ""}`);
+    return {
+      ...(tasks[0] as UpdatedTask),
+      tasks,
+      changed: [...previous].some(isOther),
+      ...(released.length > 0 && { released }),
+      ...(stillHeld.length > 0 && { stillHeld }),
+    };
   };
   const { list } = named[0] as Task;
   const leftAlone = named.filter((task) => !previous.has(task) && (change.status ?? change.hold)).map(({ id }) => id);
@@ -146,6 +177,9 @@ export function renderUpdate(update: Update): string {
   return present([
     ...head,
     leftAlone.length > 0 && `Left as they were, being finished or set aside: ${listSome(leftAlone, 8)}.`,
+    update.released && `No longer held: ${listSome(update.released, 5, "; ")}.`,
+    update.stillHeld &&
+      `A status does not lift that. Edit what says so, in the task or a heading above it: ${listSome(update.stillHeld, 5, "; ")}.`,
     openSubtasks.length > 0 && `Its subtasks ${listSome(openSubtasks, 5)} are still open.`,
     position,
   ]).join("\n");

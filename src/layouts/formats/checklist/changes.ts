@@ -1,11 +1,12 @@
 import { SpecbriefError } from "../../../base/errors.js";
 import type { MarkdownDocument } from "../../../markdown/document.js";
-import { escaped } from "../../../markdown/logical-lines.js";
+import { escaped, type LogicalLine } from "../../../markdown/logical-lines.js";
 import type { Status, TaskChange } from "../../../model/task.js";
 import type { Edit } from "../../../workspace/edits.js";
 import { markSpan } from "./boxes.js";
 import type { Draft } from "./drafts.js";
-import { isRemark, ownLines, type TaskLine, taskLinesOf } from "./labels.js";
+import { markHeading } from "./heading-marks.js";
+import { directLines, isRemark, ownLines, type TaskLine, taskLinesOf } from "./labels.js";
 import { holdOf } from "./markers.js";
 
 /** How one layout writes the standing of a task. */
@@ -13,8 +14,6 @@ export interface Dialect {
   readonly marks: Record<Status, string>;
   /** The mark of a blocked task, where it has one. Its reason is then in italics, as that tool expects. */
   readonly blockedMark?: string;
-  /** Gives a task that is a heading another status, where the layout has a way to. */
-  readonly markHeading?: (document: MarkdownDocument, draft: Draft, status: Status) => Edit[];
 }
 
 const REMARKS = { note: "Note", blocked: "Blocked", skipped: "Skipped" };
@@ -23,29 +22,46 @@ export function remarkText({ hold, note = "no reason given" }: TaskChange): stri
   return `${REMARKS[hold ?? "note"]}: ${escaped(note)}`;
 }
 
-function markEdits(document: MarkdownDocument, { form, line, end, mark }: Draft, wanted: string): Edit[] {
-  const span =
-    form === "box" || form === "row"
-      ? markSpan(document.line(line.start).replace(/\[[P\d]\]|\[(?=[^\]]{4})/g, (tag) => " ".repeat(tag.length)))
-      : undefined;
+function markEdits(document: MarkdownDocument, { form, line, end, mark, cell }: Draft, wanted: string): Edit[] {
+  const blank = (text: string): string => " ".repeat(text.length);
+  const text = document.line(line.start).replace(/\[[P\d]\]|\[(?=[^\]]{4})/g, blank);
+  const inCell = (): string =>
+    text
+      .split("|")
+      .map((each, at) => (at - 1 === cell ? each : blank(each)))
+      .join("|");
+  const span = form === "item" ? undefined : markSpan(form === "row" ? inCell() : text);
   if (span) return mark?.toLowerCase() === wanted ? [] : [{ line: line.start, ...span, text: wanted }];
-  const place = `${document.path}:${line.start}-${end}`;
-  const message =
-    form === "heading"
-      ? `This task is a heading, and has no mark of its own. Tick the boxes under it, or add ✅ to it, in ${place}.`
-      : `This task has no box to tick. Give every task of its file one, or add ✅ to it, in ${place}.`;
-  throw new SpecbriefError("UNSUPPORTED", message);
+  throw new SpecbriefError(
+    "UNSUPPORTED",
+    `This task has no box to tick. Give every task of its file one, or add ✅ to it, in ${document.path}:${line.start}-${end}.`,
+  );
 }
 
-/** Takes out the lines that say that it is blocked or skipped. */
-function withoutHolds(lines: readonly TaskLine[]): Edit[] {
-  return lines
+/** Whether more than a reason hangs on a line: something nested under it, or a labelled line that runs on from it. */
+function carriesMore(document: MarkdownDocument, { start, end }: LogicalLine, taskEnd: number): boolean {
+  const below = document.trim({ start: end + 1, end: taskEnd });
+  const indentOf = (line: number): number => document.line(line).replaceAll("\t", "    ").search(/\S/);
+  return (
+    (below.start <= below.end && indentOf(below.start) > indentOf(start) + 1) ||
+    document.plainLines.slice(start, end).some((line) => /^\s*[_*]{1,3}\p{L}[^:：]{0,26}[:：]/u.test(line))
+  );
+}
+
+/** Takes out the lines that say that it is blocked or skipped. One that carries more stays, as a note. */
+function withoutHolds(document: MarkdownDocument, draft: Draft): Edit[] {
+  return directLines(taskLinesOf(document, draft))
     .slice(1)
-    .flatMap(({ line, fields: [first] }) =>
-      first && isRemark(first.label) && holdOf(first)
-        ? [{ line: line.start, remove: line.end - line.start + 1, insert: [] }]
-        : [],
-    );
+    .flatMap(({ line, fields: [first, second] }): Edit[] => {
+      const hold = first && holdOf(first)?.hold;
+      // A heading keeps its `Status:` line, which gets another word.
+      const isOwnLine = isRemark(first?.label) || (first?.label === "status" && !second && draft.form !== "heading");
+      if (!isOwnLine || (hold !== "blocked" && hold !== "skipped")) return [];
+      if (!carriesMore(document, line, draft.end))
+        return [{ line: line.start, remove: line.end - line.start + 1, insert: [] }];
+      const column = /^\s*(?:[-*+]\s+|>\s*)?/.exec(document.line(line.start))?.[0].length ?? 0;
+      return [{ line: line.start, column, length: 0, text: `${REMARKS.note}: was ` }];
+    });
 }
 
 /** Adds a bullet below all that is nested under the task, but above a line that would run into it. */
@@ -55,9 +71,12 @@ export function remarkEdit(document: MarkdownDocument, draft: Draft, text: strin
       "UNSUPPORTED",
       `This task is a row of a table, which has no place for a note. Add it to ${document.path}:${draft.line.start}.`,
     );
-  const [{ line: top }, ...below] = ownLines(taskLinesOf(document, draft)) as [TaskLine, ...TaskLine[]];
+  const lines = taskLinesOf(document, draft);
+  const [{ line: top }, ...below] = ownLines(lines) as [TaskLine, ...TaskLine[]];
   const lead = (line: number): string => /^\s*/.exec(document.lines[line - 1] ?? "")?.[0] ?? "";
-  const bullet = below.find(({ line }) => /^[-*+] /.test(line.text))?.line;
+  const bullet = directLines(lines)
+    .slice(1)
+    .findLast(({ line }) => /^[-*+] /.test(line.text))?.line;
   const nested =
     top.level === undefined ? lead(top.start) + " ".repeat(/^\d+[.)] /.exec(top.text)?.[0].length ?? 2) : "";
   const isHeading = top.level !== undefined;
@@ -81,13 +100,15 @@ export function changeEdits(
   const ownMark = hold === "blocked" ? dialect.blockedMark : undefined;
   const wanted = hold ? "pending" : status;
   const keepsMark = draft.form !== "box" && wanted === draft.status && (hold !== undefined || draft.form === "row");
-  const holds = wanted === undefined ? [] : withoutHolds(ownLines(taskLinesOf(document, draft)));
-  const isUnmarkable = draft.form !== "box" && (hold !== undefined || (wanted === draft.status && holds.length > 0));
+  const holds = wanted === undefined ? [] : withoutHolds(document, draft);
+  const isUnmarkable =
+    draft.form !== "box" && (hold !== undefined || (draft.form === "item" && wanted === draft.status));
   const marks =
     wanted === undefined || keepsMark || isUnmarkable
       ? []
-      : (dialect.markHeading?.(document, draft, wanted) ??
-        markEdits(document, draft, ownMark ?? dialect.marks[wanted]));
+      : draft.form === "heading"
+        ? markHeading(document, draft, wanted)
+        : markEdits(document, draft, ownMark ?? dialect.marks[wanted]);
   if (note === undefined && (!hold || ownMark)) return [...marks, ...holds];
   const remark = remarkText({ hold, note });
   return [...marks, ...holds, remarkEdit(document, draft, ownMark ? `_${remark}_` : remark)];

@@ -4,15 +4,16 @@ import { present } from "../../../base/collections.js";
 import { lastStartingBy } from "../../../base/ranges.js";
 import { ITEM } from "../../../markdown/blocks.js";
 import type { MarkdownDocument } from "../../../markdown/document.js";
-import { type LogicalLine, logicalLinesIn, logicalLinesOf } from "../../../markdown/logical-lines.js";
-import { ancestry, plainText } from "../../../markdown/outline.js";
-import { HOLDS, type Status } from "../../../model/task.js";
+import { type LogicalLine, logicalLinesOf } from "../../../markdown/logical-lines.js";
+import { ancestry } from "../../../markdown/outline.js";
+import type { Status } from "../../../model/task.js";
 import { anyWord, isWord } from "../../../model/words.js";
 import { type Box, boxOn, follows, idOf, type Numbered, nearIdOf, statusOfMark } from "./boxes.js";
+import { tableRows } from "./rows.js";
+import { standingOf, withoutSigns } from "./standing.js";
 
 const NAMED = new RegExp(String.raw`^[^A-Za-z0-9]*?(?:${anyWord("task")}\s*(\d+(?:\.\d+)*)|(T\d+[a-z]?)\b)`, "iu");
 const NUMBERED = /^[^A-Za-z0-9]*?((?:[A-Z]|\d+)(?:\.\d+)+)\.?\s/;
-const LABELLED_BOX = /^\*\*[^*]+\*\*:?\s*`?\[([ xX~-])\]/;
 
 export interface Draft {
   readonly form: "box" | "heading" | "item" | "row";
@@ -26,6 +27,10 @@ export interface Draft {
   readonly starred?: boolean;
   /** The position of the task that it is nested under, where ids do not say. */
   readonly under?: number;
+  /** The cell of a row that holds its status. */
+  readonly cell?: number;
+  /** Why its id or status may not be what was meant. The message follows its title. */
+  readonly doubt?: { readonly message: string; readonly fix: string };
 }
 
 type Opening = Omit<Draft, "end">;
@@ -87,18 +92,6 @@ function boxesWithIds(source: Source): Draft[] {
   return withBodies(source, openings);
 }
 
-/** The status that the boxes under a heading give it. */
-function statusUnder(document: MarkdownDocument, heading: LogicalLine, end: number): Status {
-  const statuses = new Set<Status>();
-  for (const line of logicalLinesIn(document, { start: heading.end + 1, end })) {
-    const box = boxOn(line);
-    const labelled = [0, ...line.breaks].map((at) => LABELLED_BOX.exec(line.text.slice(at, at + 200))?.[1]);
-    for (const mark of present([box?.bullet && box.mark, ...labelled])) statuses.add(statusOfMark(mark));
-  }
-  if (/✅|\[x\]/i.test(heading.text) || (statuses.size === 1 && statuses.has("done"))) return "done";
-  return statuses.has("done") || statuses.has("in_progress") ? "in_progress" : "pending";
-}
-
 /** The headings of level 2 to 6 that match `pattern`, whose groups hold the id. */
 export function taskHeadings(document: MarkdownDocument, pattern: RegExp): Draft[] {
   const headings = document.derive(logicalLinesOf).filter(({ level }) => level !== undefined);
@@ -109,17 +102,19 @@ export function taskHeadings(document: MarkdownDocument, pattern: RegExp): Draft
     let after = index + 1;
     while ((headings[after]?.level ?? 0) > level) after++;
     const end = (headings[after]?.start ?? document.lines.length + 1) - 1;
-    const text = line.text.slice(match[0].length).replace(/^[\s:：.*—–-]+/, "");
-    return [{ form: "heading", line, end, id: match[1] ?? match[2], text, status: statusUnder(document, line, end) }];
+    const text = withoutSigns(line.text.slice(match[0].length)).replace(/^[\s:：.*—–-]+/, "");
+    return [{ form: "heading", line, end, id: match[1] ?? match[2], text, ...standingOf(document, line, end) }];
   });
 }
 
 const bulleted = ({ boxes }: Source): Box[] => boxes.filter(({ bullet }) => bullet !== "");
 
-/** Each box with the one that it is indented under, and with its place as its id: `2.1`. */
+const numberOf = ({ bullet }: Box): number => Number.parseInt(bullet, 10);
+
+/** Each box with the one that it is indented under, and with its place as its id: `2.1`. A list may skip numbers. */
 function byIndentation(source: Source, boxes: readonly Box[]): Opening[] {
-  const above: { box: Box | undefined; position: number; id: string; children: number }[] = [
-    { box: undefined, position: 0, id: "", children: 0 },
+  const above: { box: Box | undefined; position: number; id: string; last?: number }[] = [
+    { box: undefined, position: 0, id: "" },
   ];
   return boxes.map((box, index): Opening => {
     const section = source.document.sectionAt(box.line.start);
@@ -127,8 +122,9 @@ function byIndentation(source: Source, boxes: readonly Box[]): Opening[] {
       !outer || (outer.line.indent + 1 < box.line.indent && source.document.sectionAt(outer.line.start) === section);
     while (!holdsIt(above.at(-1)?.box)) above.pop();
     const parent = above.at(-1) as (typeof above)[number];
-    const id = `${parent.id && `${parent.id}.`}${++parent.children}`;
-    if (above.length < 12) above.push({ box, position: index + 1, id, children: 0 });
+    parent.last = numberOf(box) > (parent.last ?? -1) ? numberOf(box) : (parent.last ?? 0) + 1;
+    const id = `${parent.id && `${parent.id}.`}${parent.last}`;
+    if (above.length < 12) above.push({ box, position: index + 1, id });
     return { ...fromBox(box), id, under: parent.position || undefined };
   });
 }
@@ -142,7 +138,7 @@ export function nestedBoxes(document: MarkdownDocument): Draft[] {
   );
 }
 
-/** Boxes without ids nest by indentation. In a nested numbered list their places are their ids. */
+/** Boxes without ids nest by indentation. In a numbered list their numbers are their ids, where positions would differ. */
 function plainBoxes(source: Source): Draft[] {
   const boxes = bulleted(source);
   const near = boxes.map(({ text }) => nearIdOf(text));
@@ -153,40 +149,27 @@ function plainBoxes(source: Source): Draft[] {
     );
 
   const openings = byIndentation(source, boxes);
-  const isOutline = boxes.every(({ bullet }) => /^\d/.test(bullet)) && openings.some(({ under }) => under);
+  const outer = boxes.filter((_, index) => !openings[index]?.under);
+  const isOutline = outer.every((box) => numberOf(box) >= 0) && openings.some(({ id }, at) => id !== String(at + 1));
+  const known = openings.map(({ id }, index) => (isOutline ? id : String(index + 1)));
+  const byId = new Map(known.map((id, index) => [id, boxes[index] as Box]));
+  const doubtOf = (box: Box, id: string | undefined): Draft["doubt"] => {
+    const other = byId.get(String(numberOf(box)));
+    return other && numberOf(other) !== numberOf(box)
+      ? {
+          message: `is numbered ${numberOf(box)} but has the id ${id}, as ${numberOf(box)} is the task at line ${other.line.start}`,
+          fix: "Number the tasks once each, in order.",
+        }
+      : undefined;
+  };
   return withBodies(
     source,
-    openings.map((each) => ({ ...each, [isOutline ? "under" : "id"]: undefined })),
+    openings.map((each, index) => ({
+      ...each,
+      [isOutline ? "under" : "id"]: undefined,
+      doubt: each.under || each.status === "done" ? undefined : doubtOf(boxes[index] as Box, known[index]),
+    })),
   );
-}
-
-const cellsOf = (row: string): string[] =>
-  row
-    .replace(/^\||\|$/g, "")
-    .split("|")
-    .map((cell) => cell.trim());
-
-function statusOfCell(cell: string): Status | undefined {
-  const mark = /^\[(.?)\]/.exec(cell)?.[1];
-  if (mark !== undefined && !/[P\d]/.test(mark)) return statusOfMark(mark);
-  const word = plainText(cell).replace(/^[^\p{L}]+/u, "");
-  if (/^[✅✓✔☑]/u.test(cell) || isWord(word, "done")) return "done";
-  return isWord(word, "inProgress") ? "in_progress" : /^[☐⬜]/u.test(cell) ? "pending" : undefined;
-}
-
-function tableRows({ lines }: Source): Draft[] {
-  const seen = new Set<string>();
-  return lines.flatMap((line): Draft[] => {
-    const cells = line.text.startsWith("|") ? cellsOf(line.text.slice(0, 4_000)) : [];
-    const [first = "", text] = cells.filter((cell) => cell !== "" && statusOfCell(cell) === undefined);
-    const id = /^(?:[A-Z]{1,5}-?)?\d+(?:\.\d+)*[a-z]?(?=\.?$)/.exec(plainText(first))?.[0];
-    // A later table that repeats the ids is about the tasks, and so is one that opens with a requirement.
-    if (!id || !text || seen.has(id) || /^(?:N?FR|REQ|AC|US|SC)/.test(id)) return [];
-    seen.add(id);
-    const held = cells.find((cell) => isWord(plainText(cell), ...HOLDS));
-    const status = present(cells.map(statusOfCell))[0] ?? "pending";
-    return [{ form: "row", line, end: line.end, id, text: held ? `${text} (${plainText(held)})` : text, status }];
-  });
 }
 
 /** With no box anywhere: the outermost numbered items, and items that start with an id. */
@@ -201,7 +184,7 @@ function listItems(source: Source): Draft[] {
     const id = numbered?.id ?? (line.indent === outermost ? number : undefined);
     if (id === undefined || (numbered && seen.has(id))) return [];
     if (numbered) seen.add(id);
-    const isDone = /[✅☑✔✓]/u.test(line.text) || isWord(/\(([^()]{1,20})\)$/.exec(text)?.[1] ?? "", "done");
+    const isDone = isWord(/\(([^()]{1,20})\)$/.exec(text)?.[1] ?? "", "done");
     return [{ form: "item", line, id, text: numbered?.text ?? text, status: isDone ? "done" : "pending" }];
   });
   // A list that is numbered `1.` throughout counts by position.
@@ -209,6 +192,8 @@ function listItems(source: Source): Draft[] {
   return withBodies(
     source,
     isUnnumbered ? openings.map((each, index) => ({ ...each, id: String(index + 1) })) : openings,
+  ).map((draft) =>
+    draft.status === "done" ? draft : { ...draft, ...standingOf(source.document, draft.line, draft.end) },
   );
 }
 
@@ -227,7 +212,7 @@ const WAYS: readonly ((source: Source) => Draft[])[] = [
   ({ document }) => taskHeadings(document, NAMED),
   ({ document }) => taskHeadings(document, NUMBERED),
   plainBoxes,
-  tableRows,
+  ({ lines }) => tableRows(lines),
   listItems,
 ];
 

@@ -6,7 +6,7 @@ import { ancestry, plainText, type Section } from "../../../markdown/outline.js"
 import { HOLDS, type Hold, type TaskEntry, taskKey } from "../../../model/task.js";
 import { dependenciesOf } from "./dependencies.js";
 import { type Draft, draftsOf } from "./drafts.js";
-import { isRemark, ownLines, taskLinesOf } from "./labels.js";
+import { directLines, isRemark, taskLinesOf } from "./labels.js";
 import { holdOf, markerOfGroup, markersIn } from "./markers.js";
 import { graphOf, inWaves } from "./waves.js";
 
@@ -34,7 +34,12 @@ export function toEntry(
   const lines = taskLinesOf(document, draft);
   const title = lines[0]?.fields[0]?.value.slice(0, 2_000) ?? "";
   const markers = new Set([...markersIn(title), ...markersAbove(document, line.start)]);
-  const stated = present(ownLines(lines).flatMap(({ fields }) => fields.map(holdOf))).at(-1);
+  const stated = present(
+    directLines(lines)
+      .flatMap(({ fields }) => fields)
+      .slice(1)
+      .map(holdOf),
+  ).at(-1);
   const isStruck = line.text.includes("~~") && STRUCK.test(line.text);
   const hold =
     stated?.hold ??

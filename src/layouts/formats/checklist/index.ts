@@ -2,10 +2,10 @@ import type { MarkdownDocument } from "../../../markdown/document.js";
 import type { TaskEntry, TaskFormat } from "../../../model/task.js";
 import { changeEdits, type Dialect } from "./changes.js";
 import { detailsOfDraft } from "./details.js";
-import { type Draft, draftAt } from "./drafts.js";
+import { type Draft, draftAt, draftsOf } from "./drafts.js";
 import { checklistEntries } from "./entries.js";
 import { promptRanges } from "./prompts.js";
-import { boxlessTasks, checklistsIn, readRanges } from "./unread.js";
+import { boxlessTasks, checklistsIn, doubtsAbout, readRanges } from "./unread.js";
 import { graphOf } from "./waves.js";
 
 interface Options extends Partial<Dialect> {
@@ -24,7 +24,11 @@ function checklist(id: string, { countsEveryBox, ...own }: Options): TaskFormat 
     accountFor(document) {
       const graph = graphOf(document);
       const read = [...readRanges(document), ...(countsEveryBox ? [] : checklistsIn(document))];
-      return { read, passedOver: [...boxlessTasks(document), ...(graph && !graph.waves ? [graph.line] : [])] };
+      return {
+        read,
+        passedOver: [...boxlessTasks(document), ...(graph && !graph.waves ? [graph.line] : [])],
+        doubts: doubtsAbout(document, document.derive(draftsOf)),
+      };
     },
     setStatus: (document, task, status) => changeEdits(document, draftOf(document, task), { status }, dialect),
     annotate: (document, task, change) => changeEdits(document, draftOf(document, task), change, dialect),

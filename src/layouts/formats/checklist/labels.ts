@@ -4,10 +4,11 @@ import type { MarkdownDocument } from "../../../markdown/document.js";
 import { type LogicalLine, logicalLinesIn } from "../../../markdown/logical-lines.js";
 import { isWord, type Word } from "../../../model/words.js";
 import type { Draft } from "./drafts.js";
+import { isObstacle } from "./named-ids.js";
 
 const LABELS = {
   citations: ["requirement", "cites"],
-  dependencies: ["dependsOn"],
+  dependencies: ["dependsOn", "blockedBy"],
   files: ["files"],
   purpose: ["purpose"],
   references: ["leverage"],
@@ -62,8 +63,9 @@ function toField(text: string): LineField {
   const [lead, marks = "", name] = LABEL.exec(text) ?? [];
   if (lead === undefined || name === undefined) return { value: text.trim() };
   const value = text.slice(lead.length);
+  const label = labelOf(name);
   return {
-    label: labelOf(name),
+    label: label === "dependencies" && isWord(name, "blockedBy") && isObstacle(value) ? "blocked" : label,
     isItalic: marks.length === 1,
     value: marks ? withoutClosingMarks(value) : value.trim().replace(/。$/, ""),
   };
@@ -148,4 +150,29 @@ export function ownLines(lines: readonly TaskLine[]): TaskLine[] {
       index > 0 && (top?.level === undefined ? line.indent <= (top?.indent ?? 0) : line.level !== undefined),
   );
   return lines.slice(0, end < 0 ? undefined : end);
+}
+
+/** Of the lines below a task, those that speak of the task itself, and not of an item or a heading under it. */
+export function directlyUnder(top: LogicalLine, below: readonly LogicalLine[]): LogicalLine[] {
+  const direct: LogicalLine[] = [];
+  let item: LogicalLine | undefined;
+  for (const line of below) {
+    if (top.level === undefined ? line.indent <= top.indent : line.level !== undefined) break;
+    if (item && line.indent > item.indent + 1) continue;
+    direct.push(line);
+    item = ITEM.test(line.text) ? line : undefined;
+  }
+  return direct;
+}
+
+/** A task's own line, and those directly under it. */
+export function directLines([top, ...below]: readonly TaskLine[]): TaskLine[] {
+  if (!top) return [];
+  const direct = new Set(
+    directlyUnder(
+      top.line,
+      below.map(({ line }) => line),
+    ),
+  );
+  return [top, ...below.filter(({ line }) => direct.has(line))];
 }

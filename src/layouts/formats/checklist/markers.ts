@@ -3,6 +3,7 @@
 import { HOLDS, type Hold } from "../../../model/task.js";
 import { anyWord, isWord } from "../../../model/words.js";
 import type { LineField } from "./labels.js";
+import { isObstacle } from "./named-ids.js";
 
 type Standing = Hold | "optional";
 
@@ -14,22 +15,31 @@ const OPENS = new RegExp(String.raw`(?:(^(?:\[\w+\]\s*)*)|([(（])|([[【])|([�
 const CLOSES =
   /^[*_]*(?:\s*(?:$|[)）\]】:：;(（—–]|\.(?!\w)|\s-\s)|\s(?:to|until|for|because|since|in favou?r|pending)\s)/i;
 
+const BLOCKED_BY = new RegExp(String.raw`^${anyWord("blockedBy")}[*_]* ([^)）\]】]*)`, "iu");
+
+/** What stands in the way, in a text that opens as "blocked on API keys" does. */
+function obstacleIn(text: string): string | undefined {
+  const named = BLOCKED_BY.exec(text)?.[1];
+  return named !== undefined && isObstacle(named) ? named : undefined;
+}
+
 function isMarker(before: string, word: string, after: string): boolean {
+  const closes = CLOSES.test(after) || obstacleIn(word + after) !== undefined;
   const [opening, start, round, square] = OPENS.exec(before.slice(-80)) ?? [];
   const isShouted =
     /^\p{Lu}/u.test(word) && /(?:\*\*|__)$/.test(before) && !/\b(?:to|as|is|or|and|the)\W*$/i.test(before);
   if (opening === undefined) return isShouted && /^[*_]+\s*(?:$|[:(—–]|-\s)/.test(after);
-  if (square) return CLOSES.test(after) || after.startsWith(",");
+  if (square) return closes || after.startsWith(",");
   if (round) {
     // `(deferred, see below)` gives a reason, and `(cancelled, shipped)` is a list.
     const rest = after.slice(after.search(/[)）]|$/) + 1);
     const standsApart =
       OPENS.exec(before.slice(0, -opening.length))?.[1] !== undefined || !/^[*_]*\s?\p{Ll}/u.test(rest);
-    return standsApart && (CLOSES.test(after) || /^, [^\s,)]+ (?!or |and )/.test(after));
+    return standsApart && (closes || /^, [^\s,)]+ (?!or |and )/.test(after));
   }
   if (start !== undefined)
     return /^[*_]*\s*(?:[:：—–]|\s-\s)/.test(after) || (isShouted && word === word.toUpperCase());
-  return CLOSES.test(after) && (!opening.startsWith(":") || word === word.toUpperCase());
+  return closes && (!opening.startsWith(":") || word === word.toUpperCase());
 }
 
 /** The markers in a task's title. */
@@ -55,10 +65,12 @@ export function markerOfGroup(title: string): Standing | undefined {
   return word === undefined ? undefined : STANDINGS.find((each) => isWord(word, each));
 }
 
-/** `Blocked: why` or `Status: blocked` under a task. */
+/** `Blocked: why`, `Blocked by legal` or `Status: blocked` under a task. */
 export function holdOf({ label, value }: LineField): { hold: Hold; reason?: string } | undefined {
   if (label === "blocked" || label === "skipped")
     return isWord(value, "none") ? undefined : { hold: label, reason: value };
+  const obstacle = label === undefined ? obstacleIn(value) : undefined;
+  if (obstacle) return { hold: "blocked", reason: obstacle };
   const hold = label === "status" ? HOLDS.find((each) => markersIn(`(${value})`).has(each)) : undefined;
   return hold && { hold };
 }

@@ -1,6 +1,10 @@
+import { groupBy } from "../../../base/collections.js";
 import { type LineRange, lastStartingBy } from "../../../base/ranges.js";
+import { clip, listSome } from "../../../base/text.js";
 import type { MarkdownDocument } from "../../../markdown/document.js";
 import { logicalLinesOf } from "../../../markdown/logical-lines.js";
+import { plainText } from "../../../markdown/outline.js";
+import type { Doubt } from "../../../model/documents.js";
 import { anyWord, hasWord } from "../../../model/words.js";
 import { boxOn, follows, idOf } from "./boxes.js";
 import { type Draft, draftsOf } from "./drafts.js";
@@ -58,5 +62,22 @@ export function boxlessTasks(document: MarkdownDocument): number[] {
     const isGroup =
       line.level !== undefined && next !== undefined && next.start <= (document.sectionAt(line.start)?.end ?? 0);
     return id && !ids.has(id) && !isGroup && follows(id, before.id) ? line.start : [];
+  });
+}
+
+/** Where an id or a status may not be what was meant: one doubt for each kind. */
+export function doubtsAbout({ path }: MarkdownDocument, drafts: readonly Draft[]): Doubt[] {
+  const doubted = drafts.flatMap(({ doubt, line, text }) => (doubt ? { ...doubt, line: line.start, text } : []));
+  return [...groupBy(doubted, ({ fix }) => fix)].flatMap(([fix, [first, ...others]]) => {
+    const more =
+      others.length > 0
+        ? ` (also line ${listSome(
+            others.map(({ line }) => String(line)),
+            4,
+          )})`
+        : "";
+    return first
+      ? { path, line: first.line, message: `"${clip(plainText(first.text), 50)}" ${first.message}${more}.`, fix }
+      : [];
   });
 }

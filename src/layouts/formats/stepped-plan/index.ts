@@ -11,20 +11,15 @@ import { changeEdits, type Dialect } from "../checklist/changes.js";
 import { detailsOfDraft } from "../checklist/details.js";
 import { type Draft, taskHeadings } from "../checklist/drafts.js";
 import { toEntry } from "../checklist/entries.js";
-import { checklistsIn } from "../checklist/unread.js";
-import { HEADING_MARKS, markHeading, STARTED } from "./marks.js";
+import { checklistsIn, doubtsAbout } from "../checklist/unread.js";
 
 const ID = String.raw`[A-Z]?\d+(?:\.\d+)*[a-z]?`;
 const TASK = new RegExp(String.raw`^(?:\[x\]|[^A-Za-z0-9])*?${anyWord("task")}\s*(${ID})\b`, "iu");
 const NAMED_TASK = new RegExp(String.raw`\bTask (${ID})\b`, "g");
-const DIALECT: Dialect = { marks: { pending: " ", in_progress: "-", done: "x" }, markHeading };
+const DIALECT: Dialect = { marks: { pending: " ", in_progress: "-", done: "x" } };
 
 export function plannedTasks(document: MarkdownDocument): Draft[] {
-  return taskHeadings(document, TASK).map((draft) => ({
-    ...draft,
-    text: draft.text.replace(HEADING_MARKS, "").trim(),
-    status: draft.status === "pending" && draft.line.text.includes(STARTED) ? "in_progress" : draft.status,
-  }));
+  return taskHeadings(document, TASK);
 }
 
 const byStart = (document: MarkdownDocument): Map<number, Draft> =>
@@ -116,7 +111,7 @@ export const STEPPED_PLAN: TaskFormat = {
     const drafts = document.derive(plannedTasks);
     const tasks = drafts.map(({ line, end }) => ({ start: line.start, end }));
     const read = tasks.length > 0 ? [...tasks, ...checklistsIn(document, drafts)] : [];
-    return { read, passedOver: [], sample: "### Task 1: Title" };
+    return { read, passedOver: [], doubts: doubtsAbout(document, drafts), sample: "### Task 1: Title" };
   },
   setStatus: (document, task, status) => changeEdits(document, draftOf(document, task), { status }, DIALECT),
   annotate: (document, task, change) => changeEdits(document, draftOf(document, task), change, DIALECT),

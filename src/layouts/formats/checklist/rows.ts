@@ -1,0 +1,80 @@
+// Tasks that are the rows of a table.
+
+import type { LogicalLine } from "../../../markdown/logical-lines.js";
+import { plainText } from "../../../markdown/outline.js";
+import { HOLDS, type Status } from "../../../model/task.js";
+import { hasWord, isWord } from "../../../model/words.js";
+import { statusOfMark } from "./boxes.js";
+import type { Draft } from "./drafts.js";
+import { statusOfWord } from "./standing.js";
+
+const RULE = /^\|[\s:|]*-[\s:|-]*$/;
+
+const cellsOf = (row: string): string[] =>
+  row
+    .slice(0, 4_000)
+    .replace(/^\||\|$/g, "")
+    .split("|")
+    .map((cell) => cell.trim());
+
+const wordOf = (cell: string): string => plainText(cell).replace(/^[^\p{L}]+|\?$/gu, "");
+
+function statusOfSign(cell: string): Status | undefined {
+  const mark = /^\[(.?)\]/.exec(cell)?.[1];
+  if (mark !== undefined && !/[P\d]/.test(mark)) return statusOfMark(mark);
+  return /^[✅✓✔☑]/u.test(cell) ? "done" : /^[☐⬜]/u.test(cell) ? "pending" : undefined;
+}
+
+const statusOfCell = (cell: string): Status | undefined => statusOfSign(cell) ?? statusOfWord(wordOf(cell));
+
+function statusColumn(names: readonly string[]): number | undefined {
+  return [
+    names.findIndex((name) => isWord(name, "status")),
+    names.findIndex((name) => isWord(name, "done")),
+    names.findIndex((name) => hasWord(name, "status")),
+  ].find((column) => column >= 0);
+}
+
+/** A tick under "Parallel" says nothing of progress. Only the column for the status does, or one without a name. */
+function standingIn(
+  cells: readonly string[],
+  names: readonly string[],
+): Pick<Draft, "status" | "cell" | "doubt"> & { held: string | undefined } {
+  const own = statusColumn(names);
+  const tells = (at: number): boolean =>
+    at === own ||
+    !names[at] ||
+    (own === undefined && (!statusOfSign(cells[at] ?? "") || !!statusOfWord(wordOf(cells[at] ?? ""))));
+  const columns = [...cells.keys()].filter(tells).sort((a, b) => Number(b === own) - Number(a === own));
+  const cell = columns.find((at) => statusOfCell(cells[at] ?? ""));
+  const status = statusOfCell(cells[cell ?? -1] ?? "") ?? "pending";
+  const held = columns.map((at) => wordOf(cells[at] ?? "")).find((word) => isWord(word, ...HOLDS));
+  const ticked = names.find(
+    (name, at) =>
+      statusOfSign(cells[at] ?? "") === "done" && !/^p(?:arallel|$)/i.test(name) && !isWord(name, "optional"),
+  );
+  const doubt =
+    ticked && own === undefined && cell === undefined
+      ? {
+          message: `is read as pending, as its tick stands under "${ticked.slice(0, 30)}"`,
+          fix: "Give the table a column called Status.",
+        }
+      : undefined;
+  return { status, cell, held, doubt };
+}
+
+export function tableRows(lines: readonly LogicalLine[]): Draft[] {
+  const seen = new Set<string>();
+  let names: string[] = [];
+  return lines.flatMap((line, index): Draft[] => {
+    const cells = line.text.startsWith("|") ? cellsOf(line.text) : [];
+    if (cells.length === 0 || RULE.test(lines[index + 1]?.text ?? "")) names = cells.map(wordOf);
+    const [first = "", text] = cells.filter((cell) => cell !== "" && statusOfCell(cell) === undefined);
+    const id = /^(?:[A-Z]{1,5}-?)?\d+(?:\.\d+)*[a-z]?(?=\.?$)/.exec(plainText(first))?.[0];
+    // A later table that repeats the ids is about the tasks, and so is one that opens with a requirement.
+    if (!id || !text || seen.has(id) || /^(?:N?FR|REQ|AC|US|SC)/.test(id)) return [];
+    seen.add(id);
+    const { held, ...standing } = standingIn(cells, names);
+    return [{ form: "row", line, end: line.end, id, text: held ? `${text} (${held})` : text, ...standing }];
+  });
+}
