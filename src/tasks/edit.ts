@@ -45,6 +45,8 @@ function readsBack(
       if (id !== was.id || title !== was.title) return false;
       if (change?.note !== undefined && !hasRemarks) return false;
       if (change?.hold) return hold === change.hold || (change.hold === "skipped" && hold === "cancelled");
+      // A task that takes its status from its steps goes on where it was held.
+      if (change?.status === "pending" && was.hold && !hold && status === was.status) return true;
       if (change) return status === (change.status ?? was.status);
       // A task that holds another may take its status from it.
       return (status === was.status && hold === was.hold) || changed.some((each) => overlap(each, was) > 0);

@@ -59,6 +59,7 @@ describe("the status of a task without a box", () => {
     ["### Task 1: A [DONE]\n", "pending", "### Task 1: A\n"],
     ["### Task 1: A\n**Status:** ✅ Complete (May)\n", "in_progress", "### Task 1: A\n**Status:** In progress (May)\n"],
     ["### Task 1: A\n**Status:** Blocked\n", "pending", "### Task 1: A\n**Status:** Pending\n"],
+    ["### Task 1: A\n- [x] a\n- [ ] b\n- Blocked: clay\n", "pending", "### Task 1: A\n- [x] a\n- [ ] b\n"],
     [table("Parallel | Status", "[ ] | [ ]"), "done", table("Parallel | Status", "[ ] | [x]")],
   ])("%j can be made %s", async (text, status, after) => {
     expect((await updated(text, text.includes("T1") ? "T1" : "1", status)).file).toBe(after);

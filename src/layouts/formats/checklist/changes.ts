@@ -98,7 +98,13 @@ export function changeEdits(
   dialect: Dialect,
 ): Edit[] {
   const ownMark = hold === "blocked" ? dialect.blockedMark : undefined;
-  const wanted = hold ? "pending" : status;
+  const isHeld = (): boolean =>
+    directLines(taskLinesOf(document, draft))
+      .slice(1)
+      .some(({ fields }) => fields.some(holdOf));
+  // Unblocking a heading must not untick the steps that are finished.
+  const resumes = status === "pending" && draft.form === "heading" && draft.status === "in_progress" && isHeld();
+  const wanted = hold ? "pending" : resumes ? draft.status : status;
   const keepsMark = draft.form !== "box" && wanted === draft.status && (hold !== undefined || draft.form === "row");
   const holds = wanted === undefined ? [] : withoutHolds(document, draft);
   const isUnmarkable =
