@@ -19,8 +19,18 @@ const MANIFEST =
   /^(?:(?:package|composer|tsconfig|jsconfig|deno)(?:\.\w+)?\.json|(?:Cargo|pyproject)\.toml|pom\.xml|go\.(?:mod|work)|Package\.swift|(?:Gem|Pip|Pod)file|pubspec\.yaml|mix\.exs|setup\.(?:py|cfg)|requirements[\w-]*\.txt|VERSION|\..+)$|\.(?:csproj|gemspec|podspec|gradle(?:\.kts)?)$/;
 const GENERATED =
   /(?:^|\/)(?:_{0,2}generated_{0,2}|gen)\/|[._-]generated\.\w+$|\.(?:gen|g|pb|freezed|designer|min)\.\w+$|_pb2(?:_grpc)?\.py$|\.(?:snap|map)$/i;
-const GENERATED_MARK =
-  /^[ \t]*(?:\/[/*]|[#*;]|--|<!--).*(?:@generated|do not edit|auto-?generated|\b(?:code|file (?:is|was)) generated)/im;
+const COMMENT_LINE = /^[ \t]*(?:\/[/*]|[#*;]|--|<!--|""").*/gm;
+const MADE = "(?:auto(?:matically)?[- ]?|machine[- ])?generated";
+/** It speaks of the file itself, and not of something that the code generates. */
+const GENERATED_MARK = new RegExp(
+  [
+    String.raw`@generated\b`,
+    String.raw`\b(?:this|the following) (?:\w+ )?(?:file|code|module|class) (?:is|was|has been) ${MADE}`,
+    String.raw`\bthis is an? ${MADE}\S* (?:\w+ )?(?:file|code)`,
+    String.raw`(?:^|[.:!] |- )\W*(?:(?:the )?(?:code|file) (?:is |was )?)?${MADE}(?: (?:by|from|with|using|via|file|code|automatically)\b|\W*$|\W+do not\b)`,
+  ].join("|"),
+  "i",
+);
 
 export function extensionOf(path: string): string {
   return /\.([A-Za-z]\w*)$/.exec(baseName(path))?.[1]?.toLowerCase() ?? "";
@@ -69,7 +79,7 @@ export function isGenerated(path: string): boolean {
 
 /** Whether a file opens with a comment that says that a program wrote it. */
 export function saysGenerated(source: string): boolean {
-  return GENERATED_MARK.test(source.slice(0, 600));
+  return (source.slice(0, 600).match(COMMENT_LINE) ?? []).some((line) => GENERATED_MARK.test(line));
 }
 
 /** The name that a file shares with its tests: `scale` for `Scale.java`, `scale.test.js` and `test_scale.py`. */
