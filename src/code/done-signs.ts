@@ -5,6 +5,7 @@ import { existingAmong, type FileAt } from "../git/diffs.js";
 import type { Commit } from "../git/output.js";
 import { withoutGit } from "../git/process.js";
 import type { Git } from "../git/repository.js";
+import { undoneCommits } from "../git/reverts.js";
 import { isSettled, lineage, type Task } from "../model/task.js";
 import type { ProjectSnapshot } from "../project/snapshot.js";
 import { idPattern } from "../tasks/branches.js";
@@ -26,19 +27,21 @@ export interface DoneSigns {
   readonly created: readonly string[];
 }
 
-/** Those of these commits that changed the task's files or, where it names none that exist, any code. */
+/** Those of these commits that changed the task's files or, where it names none that exist, any code, and were not reverted. */
 export async function commitsOfWork(
   project: ProjectSnapshot,
   commits: readonly Commit[],
   paths: readonly PlacedPath[],
 ): Promise<Commit[]> {
-  if (commits.length === 0) return [];
-  const changed = await project.git?.pathsChangedBy(commits.map(({ hash }) => hash));
+  const { git } = project;
+  if (!git || commits.length === 0) return [];
+  const changed = await git.pathsChangedBy(commits.map(({ hash }) => hash));
+  const undone = await undoneCommits(git);
   const isWork = (path: string): boolean =>
     paths.length > 0
       ? paths.some((own) => isWithin(own.path, path))
       : !isMarkdown(path) && !isAmongSpecs(project, path);
-  return commits.filter(({ hash }) => changed?.get(hash)?.some(isWork));
+  return commits.filter(({ hash }) => !undone.has(hash) && changed.get(hash)?.some(isWork));
 }
 
 /** The last commit before a task was written. Undefined where history does not reach back so far. */

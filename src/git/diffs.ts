@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { groupBy, inBatches, unique } from "../base/collections.js";
-import { escapeControls, restoreControls } from "../base/controls.js";
+import { restoreControls } from "../base/controls.js";
 import { LIMITS } from "../base/limits.js";
-import { type Hunk, listedPaths } from "./output.js";
+import { type Hunk, headerPath, listedPaths, repeatedPath } from "./output.js";
 import { PATHS_A_PROCESS } from "./pathspecs.js";
 import type { GitOptions } from "./process.js";
 import type { Git } from "./repository.js";
@@ -11,6 +11,7 @@ export interface FileDiff {
   readonly path: string;
   readonly renamedFrom: string | undefined;
   readonly deleted: boolean;
+  readonly onlyMoved: boolean;
   readonly hunks: readonly Hunk[];
 }
 
@@ -35,13 +36,13 @@ function parseFile(text: string): FileDiff {
   }
   const after = (label: string): string | undefined =>
     header.find((line) => line.startsWith(label))?.slice(label.length);
-  // Without prefixes, the first line holds the path twice unless the file was renamed.
-  const path = after("rename to ") ?? first.slice(0, (first.length - 1) / 2);
   const from = after("rename from ");
+  const to = after("rename to ");
   return {
-    path: escapeControls(path),
-    renamedFrom: from && escapeControls(from),
+    path: to === undefined ? repeatedPath(first) : headerPath(to),
+    renamedFrom: from && headerPath(from),
     deleted: after("deleted file") !== undefined,
+    onlyMoved: after("similarity index ") === "100%",
     hunks,
   };
 }

@@ -18,6 +18,7 @@ export interface FileChange {
   readonly deleted: boolean;
   readonly renamedFrom?: string;
   readonly onlyMoved?: boolean;
+  readonly added?: boolean;
 }
 
 export interface CommitChanges extends Commit {
@@ -69,6 +70,18 @@ export function parseMessages(output: string): CommitMessage[] {
 /** Reads what `-z` has git print. */
 export const listedPaths = (output: string): string[] => output.split("\0").map(escapeControls);
 
+const ESCAPED: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** Reads a path in the header of a diff, where git quotes one that has a quotation mark, a backslash or a control character. */
+export function headerPath(written: string): string {
+  const meant = (_: string, code: string): string =>
+    code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPED[code] ?? code);
+  return escapeControls(written.startsWith('"') ? written.slice(1, -1).replace(/\\([0-7]{3}|.)/g, meant) : written);
+}
+
+/** Without prefixes or a rename, what follows `diff --git` is the same path twice. */
+export const repeatedPath = (both: string): string => headerPath(both.slice(0, (both.length - 1) / 2));
+
 /** Reads `git log --name-status -z`. */
 export function parseChanges(output: string): CommitChanges[] {
   return records(output).map(({ commit, rest }) => {
@@ -86,7 +99,7 @@ export function parseChanges(output: string): CommitChanges[] {
           renamedFrom: path,
           onlyMoved: status === "R100",
         });
-      else if (path !== "") changes.push({ path, deleted: status === "D" });
+      else if (path !== "") changes.push({ path, deleted: status === "D", ...(status === "A" && { added: true }) });
     }
     return { ...commit, changes };
   });
@@ -101,8 +114,7 @@ export function parsePatches(output: string): Map<string, FileRevision[]> {
     for (const line of rest.split("\n")) {
       if (line.startsWith("diff --git ")) {
         [hunks, hunk] = [[], undefined];
-        // Without prefixes or renames, the line holds the same path twice.
-        const path = line.slice("diff --git ".length).slice(0, (line.length - "diff --git ".length - 1) / 2);
+        const path = repeatedPath(line.slice("diff --git ".length));
         const revisions = files.get(path) ?? [];
         revisions.push({ commit, hunks });
         files.set(path, revisions);

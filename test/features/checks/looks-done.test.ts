@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { open } from "../../support/engine.js";
-import { commit, lines, repository, write } from "../../support/project.js";
+import { commit, git, lines, repository, write } from "../../support/project.js";
 
 const TASKS = "specs/001-ferry/tasks.md";
 
@@ -75,4 +75,14 @@ test("a server sees that a task now names another file", async () => {
   expect(await rules()).toContain("looks-done");
   write(root, { [TASKS]: "- [ ] T001 Create `src/gate.ts`\n" });
   expect(await rules()).not.toContain("looks-done");
+});
+
+test("a revert cancels a commit, until it is itself reverted", async () => {
+  const root = after(["- [ ] T001 Paint `src/hull.ts`"], { "src/hull.ts": "red();\n" }, "Paint (T001)");
+  git(root, ["revert", "--no-edit", "HEAD"]);
+  expect(await lookingDone(root)).toEqual([]);
+  git(root, ["revert", "--no-edit", "HEAD"]);
+  expect(await lookingDone(root)).toEqual(["T001"]);
+  commit(root, { "src/hull.ts": "float();\n" }, 'Revert "Paint (T001)" (#7)');
+  expect(await lookingDone(root)).toEqual([]);
 });
