@@ -11,8 +11,8 @@ import { readCache, removeCache, writeCache } from "../project/disk-cache.js";
 import type { Store } from "../project/state.js";
 import { baseName, withoutExtension } from "../workspace/paths.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { DEFINED, defines } from "./declarations.js";
-import { holdsSecrets, isCode, isSource, isTest } from "./source-files.js";
+import { binds, DEFINED, defines } from "./declarations.js";
+import { holdsSecrets, isCode, isTest } from "./source-files.js";
 import { wordsIn } from "./words.js";
 
 /** Where a name was taken out of the code. */
@@ -22,6 +22,18 @@ export interface Removal {
   readonly successor: string | undefined;
   /** The line declared it. */
   readonly wasDeclared: boolean;
+  /** Nobody answers for that file. */
+  readonly isExempt: boolean;
+  /** How surely that file was the name's home. */
+  readonly weight: number;
+}
+
+/** What a project makes of its files. */
+export interface FileRules {
+  /** Differs where the answers may. */
+  readonly key: string;
+  isSource(path: string): boolean;
+  isExempt(path: string): boolean;
 }
 
 export type Removals = ReadonlyMap<string, Removal>;
@@ -43,9 +55,12 @@ function namesOn(line: string, except: ReadonlySet<string>): string[] {
   return words.filter((word) => word === declared || isCompound(word));
 }
 
-/** Of the places that lost a name, the one that declared it says most, and a test least. */
-const weightOf = ({ path, wasDeclared }: Omit<Removal, "successor">): number =>
-  Number(wasDeclared) * 2 + Number(!isTest(path));
+/** Of the places that lost a name, the one that declared it says most, and an exempt file or a test least. */
+function placeOf(path: string, isExempt: boolean, line: string, name: string): Omit<Removal, "successor"> {
+  const wasDeclared = line !== "" && defines(line, name);
+  const signs = [wasDeclared, !isExempt, !isTest(path), binds(line, name)];
+  return { path, wasDeclared, isExempt, weight: signs.reduce((weight, sign) => weight * 2 + Number(sign), 0) };
+}
 
 function successorIn({ added, removed }: Hunk, line: string, name: string): string | undefined {
   if (added.length > MAX_PAIRED_LINES || removed.length > MAX_PAIRED_LINES) return undefined;
@@ -62,7 +77,7 @@ function successorIn({ added, removed }: Hunk, line: string, name: string): stri
 }
 
 /** The names that a change took out of source files and did not put back. */
-export async function removalsIn(diffs: Iterable<FileDiff>): Promise<Removals> {
+export async function removalsIn(diffs: Iterable<FileDiff>, rules: FileRules): Promise<Removals> {
   let lines = 0;
   const isTimeToPause = ({ hunks }: FileDiff): boolean => {
     lines += sum(hunks, ({ added, removed }) => added.length + removed.length + 1);
@@ -72,38 +87,50 @@ export async function removalsIn(diffs: Iterable<FileDiff>): Promise<Removals> {
   const kept = new Set<string>();
   const ofSource: FileDiff[] = [];
   for (const diff of diffs) {
-    if (!isSource(diff.renamedFrom ?? diff.path)) continue;
-    ofSource.push(diff);
+    if (rules.isSource(diff.renamedFrom ?? diff.path)) ofSource.push(diff);
+    if (!rules.isSource(diff.path)) continue;
     for (const { added } of diff.hunks) for (const word of wordsIn(added.filter(isOfCode).join("\n"))) kept.add(word);
     if (isTimeToPause(diff)) lines = await nextTurn(0);
   }
   const removals = new Map<string, Removal>();
   for (const diff of ofSource) {
-    noteRemovals(diff, kept, removals);
+    noteRemovals(diff, rules, kept, removals);
     if (isTimeToPause(diff)) lines = await nextTurn(0);
   }
   return removals;
 }
 
-function noteRemovals(diff: FileDiff, kept: ReadonlySet<string>, removals: Map<string, Removal>): void {
+function noteRemovals(
+  diff: FileDiff,
+  rules: FileRules,
+  kept: ReadonlySet<string>,
+  removals: Map<string, Removal>,
+): void {
   const path = detached(diff.renamedFrom ?? diff.path);
+  const isExempt = rules.isExempt(path);
   const stem = withoutExtension(baseName(path));
   if ((diff.deleted || diff.renamedFrom) && isCode(path) && isCompound(stem) && !kept.has(stem) && !removals.has(stem))
-    removals.set(stem, { path, successor: undefined, wasDeclared: false });
+    removals.set(stem, { ...placeOf(path, isExempt, "", stem), successor: undefined });
   for (const hunk of diff.hunks)
     for (const line of hunk.removed.filter(isOfCode))
       for (const name of namesOn(line, kept)) {
         const known = removals.get(name);
-        const wasDeclared = defines(line, name);
+        const place = placeOf(path, isExempt, line, name);
         const successor = known?.successor ?? (holdsSecrets(path) ? undefined : successorIn(hunk, line, name));
-        const home = known && weightOf(known) >= weightOf({ path, wasDeclared }) ? known : { path, wasDeclared };
-        removals.set(known ? name : detached(name), { path: home.path, wasDeclared: home.wasDeclared, successor });
+        const home = known && known.weight >= place.weight ? known : place;
+        removals.set(known ? name : detached(name), { ...home, successor });
       }
+}
+
+interface Known {
+  /** Of the rules by which they were read. */
+  readonly key: string;
+  readonly byCommit: Map<string, Removals>;
 }
 
 /** What each commit removed. A commit never changes, so each is read once, and kept on disk too. */
 export class RemovalStore implements Store {
-  private loaded?: Map<string, Removals>;
+  private known?: Known | undefined;
   private reading: Promise<unknown> = Promise.resolve();
   private isChanged = false;
   private readonly cacheKey: string;
@@ -112,20 +139,21 @@ export class RemovalStore implements Store {
     this.cacheKey = `${workspace.root}\0removals`;
   }
 
-  private get byCommit(): Map<string, Removals> {
-    this.loaded ??= (readCache(this.cacheKey) as Map<string, Removals> | undefined) ?? new Map();
-    return this.loaded;
-  }
-
-  of({ hash }: Commit): Removals | undefined {
-    return this.byCommit.get(hash);
+  /** What has been read so far, by the hash of its commit. */
+  byCommit({ key }: FileRules): Map<string, Removals> {
+    this.known ??= readCache(this.cacheKey) as Known | undefined;
+    if (this.known?.key !== key) this.known = { key, byCommit: new Map() };
+    return this.known.byCommit;
   }
 
   /** Reads those that are not known, even after its caller has stopped. Gives why some could not be read, if so. */
-  read(git: Git, commits: readonly Commit[]): Promise<string | undefined> {
+  read(git: Git, commits: readonly Commit[], rules: FileRules): Promise<string | undefined> {
     const work = async (): Promise<string | undefined> => {
+      const byCommit = this.byCommit(rules);
       // A first commit removes nothing, and that of a shallow clone only seems to be one.
-      const open = commits.filter((commit) => commit.parents.length > 0 && !this.of(commit)).map(({ hash }) => hash);
+      const open = commits
+        .filter(({ hash, parents }) => parents.length > 0 && !byCommit.has(hash))
+        .map(({ hash }) => hash);
       let problem: string | undefined;
       const diffsOrNone = (batch: readonly string[]): Promise<Map<string, Iterable<FileDiff>> | undefined> =>
         diffsOf(git, batch).catch((error) => {
@@ -134,7 +162,7 @@ export class RemovalStore implements Store {
         });
       for await (const [batch, diffs] of readAhead(inBatches(open, COMMITS_A_PROCESS), diffsOrNone)) {
         if (!diffs) continue;
-        for (const hash of batch) this.byCommit.set(hash, await removalsIn(diffs.get(hash) ?? []));
+        for (const hash of batch) byCommit.set(hash, await removalsIn(diffs.get(hash) ?? [], rules));
         this.isChanged = true;
       }
       return problem;
@@ -145,12 +173,12 @@ export class RemovalStore implements Store {
   }
 
   save(): void {
-    if (this.isChanged && this.byCommit.size >= WORTH_SAVING) writeCache(this.cacheKey, this.byCommit);
+    if (this.isChanged && (this.known?.byCommit.size ?? 0) >= WORTH_SAVING) writeCache(this.cacheKey, this.known);
     this.isChanged = false;
   }
 
   clear(): void {
-    this.loaded = new Map();
+    this.known = undefined;
     removeCache(this.cacheKey);
   }
 }

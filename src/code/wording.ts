@@ -1,5 +1,7 @@
 // How a spec speaks of a name or a path that it does not claim to exist.
 
+import { escapePattern } from "../base/text.js";
+
 const DENIED = /\b(?:not|no|never|neither|nor|without|cannot|instead of|rather than|preferred (?:over|to))\b|n['’]t\b/i;
 const FORMER =
   /\b(?:removed|deleted|dropped|renamed|replaces|replacing|supersedes|former(?:ly)?|previous(?:ly)?|old|legacy|obsolete|retired|was|were)\b|^[^A-Za-z]*(?:T\d+\W+)?(?:remove|delete|drop|rename|replace|move)\b/i;
@@ -14,6 +16,7 @@ const ELSEWHEN =
   /^(?:[\d.]+ )?\W*(?:future|planned|proposed|proposals?|roadmap|ideas|open questions|out of scope|non-goals|alternatives?|rejected|removed|change ?log|(?:change |revision |version )?history|migrat(?:ion|ing) (?:from|guide|notes)|todo|next steps)\b|\((?:future|planned|proposed|removed)\b/i;
 /** A denial reaches this many characters, and not past the end of its clause. */
 const DENIAL_REACH = 80;
+const MAX_LINE = 4_000;
 
 /** Whether the words around a mention deny it, propose it, give it as an example, or put it in the past. */
 export function isDisowned(before: string, after: string): boolean {
@@ -47,4 +50,15 @@ export function presentsPath(line: string, path: string): boolean {
   const at = line.indexOf(path);
   if (MOVING.test(line)) return false;
   return at < 0 || !isDisowned(line.slice(0, at).replace(EXAMPLE, ""), line.slice(at + path.length));
+}
+
+/** Whether a line has a name or a path itself, not a longer one that holds it, and presents it as existing. */
+export function presentsWhole(line: string, text: string): boolean {
+  const plain = line.slice(0, MAX_LINE).replaceAll("\\_", "_");
+  if (!plain.includes(text)) return false;
+  const whole = new RegExp(String.raw`(?<!\w[/-]?)${escapePattern(text)}(?!\w)`, "g");
+  const isName = /^\w+$/.test(text);
+  return [...plain.matchAll(whole)].some(({ index }) =>
+    isName ? !isDisowned(plain.slice(0, index), plain.slice(index + text.length)) : presentsPath(plain, text),
+  );
 }

@@ -16,7 +16,7 @@ import { type HeldDocument, heldDocument, pathInGit } from "./standing.js";
 import { Sightings } from "./unseen.js";
 
 /** What a rule of drift is given. With a `gate`, it reports only what that range caused. */
-export interface DriftScope extends Comparison {
+interface DriftScope extends Comparison {
   readonly specs: readonly Spec[];
   /** With the tasks that belong to no spec. */
   readonly lists: readonly Scope[];
@@ -45,7 +45,7 @@ const stale: DriftRule = async (project, scope) => {
   const { gate, since } = scope;
   if (!git) return [];
   const sight = async (): Promise<Sightings> =>
-    Sightings.of(project, git, since, gate?.commits ?? (await commitsSince(git, since)), gate !== undefined);
+    Sightings.of(project, git, since, gate?.commits ?? (await commitsSince(git, since)), gate);
   const govern = async (): Promise<Governance> => projectGovernance(project, await sourceOf(project).tree());
   // The specs are weighed while git walks the history.
   const [sightings, governance] = await Promise.all([sight(), govern()]);
@@ -56,7 +56,7 @@ const stale: DriftRule = async (project, scope) => {
 /** Each runs if any of its rules is on. */
 const DRIFT_RULES: readonly (readonly [rules: readonly Rule[], find: DriftRule])[] = [
   [["stale-spec"], stale],
-  [["looks-done"], looksDone],
+  [["looks-done"], (project, scope) => looksDone(project, scope.lists, scope)],
   [["missing-path", "unknown-path"], (project, scope) => missingPaths(project, scope.documents, scope)],
   [
     ["missing-symbol"],

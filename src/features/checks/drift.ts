@@ -94,7 +94,8 @@ async function unseenChanges(
     await project.yieldIfBusy();
     for (const link of mayDrift(path) && !isIgnored(path) ? links(path) : []) {
       const places = all.filter((place) => !link.fellows.some((spec) => sightings.hasSeen(spec, place)));
-      if (places.length > 0 && !filesInHand(link.spec).has(path)) drifts.push({ ...link, path, places });
+      if (places.length === 0 || sightings.cameAndWent(path, places)) continue;
+      if (!filesInHand(link.spec).has(path)) drifts.push({ ...link, path, places });
     }
   }
   return drifts;
@@ -127,7 +128,8 @@ async function thatMatter(
       const after = afters ? afters[index] : source.text(drift.path);
       const isSame =
         before !== undefined && after !== undefined && essenceOf(drift.path, before) === essenceOf(drift.path, after);
-      if (!isSame && !saysGenerated(after ?? before ?? "")) kept.push(drift);
+      const versions = [before, after].filter((text) => text !== undefined);
+      if (!isSame && !(versions.length > 0 && versions.every(saysGenerated))) kept.push(drift);
     }
   }
   const deleted = unique(kept.map(({ path }) => path)).filter((path) => !project.workspace.stat(path));

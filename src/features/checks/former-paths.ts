@@ -1,17 +1,20 @@
-import { getOrAdd } from "../../base/collections.js";
+import { getOrAdd, unique } from "../../base/collections.js";
+import { within } from "../../base/waiting.js";
 import { SourceTree } from "../../code/source-tree.js";
 import { departuresSince, isAncestor } from "../../git/mainline.js";
 import type { Commit, CommitChanges, FileChange } from "../../git/output.js";
 import type { Git } from "../../git/repository.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import type { Store } from "../../project/state.js";
-import { foldersAbove } from "../../workspace/paths.js";
+import { baseName, folderOf, foldersAbove } from "../../workspace/paths.js";
 import { uncommittedChange, WORK_TREE } from "./range.js";
+
+const WAIT_MS = 1_000;
 
 export interface FormerPath {
   readonly path: string;
   /** The commit that deleted or renamed it. */
-  readonly commit: Pick<Commit, "hash" | "subject">;
+  readonly commit: Pick<Commit, "hash" | "subject" | "time">;
   /** Its latest name. */
   readonly renamedTo: string | undefined;
 }
@@ -62,15 +65,40 @@ export class PathHistory implements Store {
   private readonly byChange = new WeakMap<object, FormerPaths>();
 
   async formerPaths(project: ProjectSnapshot, git: Git): Promise<FormerPaths> {
-    const [uncommitted, commits] = await Promise.all([
-      uncommittedChange(project, git),
-      git.remember("departures", "", () => this.read(git)),
-    ]);
+    const [uncommitted, commits] = await Promise.all([uncommittedChange(project, git), this.departures(git)]);
     return getOrAdd(this.byChange, uncommitted, () => new FormerPaths([{ ...WORK_TREE, ...uncommitted }, ...commits]));
+  }
+
+  /**
+   * The same for a reply that must be quick, and asks only about these absent paths. It looks at the work tree only if
+   * HEAD has one of them. Undefined while git is still reading, or where it cannot.
+   */
+  async atHand(project: ProjectSnapshot, git: Git, absent: readonly string[]): Promise<FormerPaths | undefined> {
+    const reading = git.remember("paths at HEAD", "", async () => {
+      try {
+        const [commits, files] = await Promise.all([this.departures(git), git.committedFiles()]);
+        return {
+          former: new FormerPaths(commits),
+          files: new Set([...files, ...files.map(baseName), ...unique(files.map(folderOf))]),
+        };
+      } catch {
+        return undefined;
+      }
+    });
+    // Only the first call at a HEAD waits.
+    const patience = git.remember("wait for paths", "", () => within(reading, WAIT_MS, () => undefined));
+    const known = await Promise.race([reading, patience]);
+    return known && absent.some((path) => known.files.has(path))
+      ? this.formerPaths(project, git).catch(() => undefined)
+      : known?.former;
   }
 
   clear(): void {
     this.known = undefined;
+  }
+
+  private departures(git: Git): Promise<readonly CommitChanges[]> {
+    return git.remember("departures", "", () => this.read(git));
   }
 
   private async read(git: Git): Promise<readonly CommitChanges[]> {

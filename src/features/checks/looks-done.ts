@@ -1,12 +1,17 @@
 import { callTo } from "../../base/calls.js";
 import { lookingDone } from "../../code/done-signs.js";
+import type { Scope } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { describeSigns } from "../../reply/code-lines.js";
-import type { DriftScope } from "./drift-check.js";
 import type { Observation } from "./finding.js";
+import type { Comparison } from "./range.js";
 
 /** Open tasks whose work seems to be in the code. */
-export async function looksDone(project: ProjectSnapshot, { lists, gate }: DriftScope): Promise<Observation[]> {
+export async function looksDone(
+  project: ProjectSnapshot,
+  lists: readonly Scope[],
+  { gate }: Comparison,
+): Promise<Observation[]> {
   const found = await lookingDone(
     project,
     lists.flatMap((list) => project.tasks(list)),

@@ -5,7 +5,7 @@ import type { Git } from "../../git/repository.js";
 import { foldersInside } from "../../layouts/inventory.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { type Comparison, uncommittedChange, WORK_TREE } from "./range.js";
-import { type HeldDocument, pathInGit } from "./standing.js";
+import { fileRulesOf, type HeldDocument, pathInGit } from "./standing.js";
 
 export interface Loss extends Removal {
   readonly commit: Pick<Commit, "hash" | "subject">;
@@ -44,19 +44,24 @@ export async function historyOf(
   ];
   const since = commits.slice(0, ages.reduce((oldest, age) => Math.max(oldest, age), -1) + 1);
   const store = project.state.store(RemovalStore);
-  const problem = await git.remember(`removals ${since.length}`, "", () => store.read(git, since));
+  const rules = fileRulesOf(project);
+  const problem = await git.remember(`removals ${since.length}`, rules.key, () => store.read(git, since, rules));
+  const byCommit = store.byCommit(rules);
   if (problem) skip(`some commits could not be read: ${problem}`);
 
   const losses = new Map<string, Loss>();
   const steps = [
     { commit: WORK_TREE, removals: uncommitted.removals },
-    ...since.map((commit) => ({ commit, removals: store.of(commit) })),
+    ...since.map((commit) => ({ commit, removals: byCommit.get(commit.hash) })),
   ];
   for (const [place, { commit, removals }] of steps.entries()) {
     await project.yieldIfBusy();
     for (const name of removals?.size ? names : []) {
       const removal = removals?.get(name);
-      if (removal && !losses.has(name)) losses.set(name, { ...removal, commit, age: place - 1 });
+      const later = removal && losses.get(name);
+      // A last use in an exempt file does not hide that the code lost the name before.
+      if (removal && (!later || (later.isExempt && removal.weight > later.weight)))
+        losses.set(name, { ...removal, commit, age: place - 1 });
     }
   }
   // A range may reach back further than the history that is read.

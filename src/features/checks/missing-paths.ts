@@ -49,6 +49,24 @@ async function plannedPaths(project: ProjectSnapshot): Promise<SourceTree> {
   return new SourceTree(paths.map((path) => (path.endsWith("/") ? `${path}.` : path)));
 }
 
+/**
+ * Whether a folder that a document's paths start with is the project itself, as the root of a drawn tree often is:
+ * more of what it is said to hold is at the project's top than ever was in a folder of that name.
+ */
+function isProjectItself(
+  project: ProjectSnapshot,
+  document: HeldDocument,
+  former: FormerPaths,
+  folder: string,
+): boolean {
+  const inside = citedPaths(project, document).filter(({ text }) => text.startsWith(folder) && text !== folder);
+  const atTop = inside.filter(({ text }) => project.workspace.stat(joinPath(document.base, text.slice(folder.length))));
+  return (
+    atTop.length >
+    inside.filter(({ text }) => former.find(text)?.path.toLowerCase().endsWith(text.toLowerCase())).length
+  );
+}
+
 function gone({ text }: CitedPath, { commit, renamedTo }: FormerPath, tree: SourceTree): Omit<Observation, "file"> {
   const successor =
     renamedTo && (tree.hasFile(renamedTo) || tree.hasFolder(renamedTo.slice(0, -1))) ? renamedTo : undefined;
@@ -91,6 +109,9 @@ export async function missingPaths(
       // A path that history held in full is not a shortened one that some other file ends with.
       if (tree.resolve(text).length > 0 && !(text.includes("/") && former?.held(full))) continue;
       const past = text.includes("/") || isCode(text) ? former?.find(text) : undefined;
+      const top = text.slice(0, text.indexOf("/") + 1);
+      const isByEnd = top !== "" && past?.path.toLowerCase().endsWith(`/${text.toLowerCase()}`);
+      if (isByEnd && former && isProjectItself(project, document, former, top)) continue;
       const isUnknown =
         isOn(inventory.config, "unknown-path") &&
         standing === "living" &&

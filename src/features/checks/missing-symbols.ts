@@ -1,7 +1,6 @@
 import { present, unique } from "../../base/collections.js";
 import { CITED_NAMES, type CitedName, type CitedNames } from "../../code/cited-names.js";
 import { sourceOf } from "../../code/source.js";
-import { isGenerated } from "../../code/source-files.js";
 import { wordsIn } from "../../code/words.js";
 import { active } from "../../layouts/inventory.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
@@ -9,7 +8,7 @@ import { isRequired } from "../../tasks/next.js";
 import type { Observation } from "./finding.js";
 import { historyOf, type Loss } from "./losses.js";
 import { type Comparison, nameOfCommit } from "./range.js";
-import { type HeldDocument, ignoredFiles, isOnFinishedTask } from "./standing.js";
+import { type HeldDocument, isOnFinishedTask } from "./standing.js";
 
 /** Without history, a name is missing only among names that exist: this share of its run, and of its document. */
 const SHARE_OF_RUN = 0.5;
@@ -116,7 +115,7 @@ export async function missingSymbols(
   );
   const ignored = new Set(project.inventory.config.ignore.symbols.map((symbol) => wordsIn(symbol).at(-1)));
   const isCaused = ({ ref }: HeldDocument, { name, lines }: CitedName): boolean =>
-    !gate || gate.net.removals.has(name) || (lines.length > 0 && gate.wrote(ref.path, name, lines));
+    !gate || gate.tookOut(name) || (lines.length > 0 && gate.wrote(ref.path, name, lines));
   const suspects = documents.flatMap((document, index): Suspect[] => {
     const cited = citations[index];
     const absent = cited?.names.filter(({ name }) => !existing.has(name) && !ignored.has(name)) ?? [];
@@ -130,7 +129,6 @@ export async function missingSymbols(
     project.git &&
     (await historyOf(project, project.git, unique(suspects.map(({ document }) => document)), names, comparison));
   const successors = await source.existing(present(names.map((name) => history?.losses.get(name)?.successor)));
-  const isIgnored = ignoredFiles(project);
   let planned: Set<string> | undefined;
   const found: Observation[] = [];
   for (const suspect of suspects) {
@@ -139,8 +137,7 @@ export async function missingSymbols(
     const known = history?.losses.get(name.name);
     const loss = known?.successor && !successors.has(known.successor) ? { ...known, successor: undefined } : known;
     let lines: readonly number[] = [];
-    if (loss && !isIgnored(loss.path) && !isGenerated(loss.path))
-      lines = outdatedLines(project, suspect, loss, history?.ageOf(document.ref.path) ?? 0);
+    if (loss && !loss.isExempt) lines = outdatedLines(project, suspect, loss, history?.ageOf(document.ref.path) ?? 0);
     else if (!loss && document.spec && document.standing === "living" && standsAmongExisting(name, cited, existing)) {
       planned ??= await plannedWords(await project.widen());
       if (!planned.has(name.name)) lines = name.lines;

@@ -1,10 +1,12 @@
 import { globMatcher, type PathMatcher } from "../../base/glob.js";
+import type { FileRules } from "../../code/removals.js";
+import { isGenerated, isSource } from "../../code/source-files.js";
 import type { DocumentRef } from "../../model/documents.js";
 import { type Spec, type SpecKind, specOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { kindOf } from "../../project/summaries.js";
 import { isRequired } from "../../tasks/next.js";
-import { tryRealPath } from "../../workspace/paths.js";
+import { foldersAbove, tryRealPath } from "../../workspace/paths.js";
 
 /**
  * A `living` spec describes the code as it is, and one `in work` also what is to come. A `proposal` is about altering
@@ -62,6 +64,18 @@ export function isOnFinishedTask(project: ProjectSnapshot, { ref, spec }: HeldDo
 export function ignoredFiles({ inventory }: ProjectSnapshot): PathMatcher {
   const matchers = inventory.config.ignore.files.map(globMatcher);
   return (path) => matchers.some((matches) => matches(path));
+}
+
+/** Nothing in the folders of specs is source, and nobody answers for what is ignored or generated. */
+export function fileRulesOf(project: ProjectSnapshot): FileRules {
+  const { folders, config } = project.inventory;
+  const ofSpecs = new Set(folders.filter(Boolean));
+  const isIgnored = ignoredFiles(project);
+  return {
+    key: JSON.stringify([folders, config.ignore.files]),
+    isSource: (path) => isSource(path) && !foldersAbove(path).some((folder) => ofSpecs.has(folder)),
+    isExempt: (path) => isIgnored(path) || isGenerated(path),
+  };
 }
 
 /** git knows a linked file by where the link leads. */

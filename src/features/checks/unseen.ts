@@ -7,12 +7,16 @@ import type { Spec } from "../../model/spec.js";
 import { matchSpecs } from "../../project/names.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { foldersAbove, isMarkdown } from "../../workspace/paths.js";
+import { type Gate, WORK_TREE } from "./range.js";
 import { pathInGit } from "./standing.js";
 
 const REVIEWED = "Spec-Reviewed";
 
-interface Edit extends FileChange {
+interface Edit {
   readonly place: number;
+  readonly renamedFrom: string | undefined;
+  /** It is more than a move, and was not undone. */
+  readonly counts: boolean;
 }
 
 /** Which commits of a range each spec has seen. A commit is known by its place in the range, children first. */
@@ -22,6 +26,9 @@ export class Sightings {
   /** The trailers that name no one spec. */
   readonly complaints: string[] = [];
   private readonly edits = new Map<string, Edit[]>();
+  /** The places of the commits that brought each of those files, and of those that took it away. */
+  private readonly arrivals = new Map<string, number[]>();
+  private readonly departures = new Map<string, number[]>();
   private readonly reviews = new Map<string, number[]>();
   private readonly parents: number[][];
   private readonly seen = new Map<Spec, Uint8Array>();
@@ -29,8 +36,8 @@ export class Sightings {
   private constructor(
     private readonly project: ProjectSnapshot,
     readonly commits: readonly CommitChanges[],
-    /** The range is one change, so a spec that was touched anywhere in it has seen all of it. */
-    private readonly isOneChange: boolean,
+    /** Its range is one change: what it undid again is left out, and a spec edited anywhere in it has seen all of it. */
+    private readonly gate: Gate | undefined,
     trailers: ReadonlyMap<string, readonly string[]>,
   ) {
     const places = new Map(commits.map(({ hash }, place) => [hash, place]));
@@ -53,9 +60,9 @@ export class Sightings {
     git: Git,
     since: string,
     commits: readonly CommitChanges[],
-    isOneChange = false,
+    gate?: Gate,
   ): Promise<Sightings> {
-    return new Sightings(project, commits, isOneChange, await trailersOf(git, REVIEWED, since));
+    return new Sightings(project, commits, gate, await trailersOf(git, REVIEWED, since));
   }
 
   /** Whether the spec was edited or reviewed in that commit, or in one that descends from it. */
@@ -63,12 +70,28 @@ export class Sightings {
     return getOrAdd(this.seen, spec, () => this.seenBy(spec))[place] === 1;
   }
 
+  /** Whether a file came with the oldest of these commits, and went with the newest. */
+  cameAndWent(path: string, places: readonly number[]): boolean {
+    const [newest = 0] = places;
+    const isGone =
+      this.commits[newest]?.hash === WORK_TREE.hash
+        ? !this.project.workspace.stat(path)
+        : this.departures.get(path)?.includes(newest);
+    return Boolean(isGone && this.arrivals.get(path)?.includes(places.at(-1) ?? 0));
+  }
+
   private note(change: FileChange, place: number): void {
-    const { path, renamedFrom } = change;
-    if (isMarkdown(path))
-      for (const key of [path, ...foldersAbove(path)]) getOrAdd(this.edits, key, () => []).push({ ...change, place });
-    else
-      for (const each of renamedFrom ? [path, renamedFrom] : [path]) getOrAdd(this.changed, each, () => []).push(place);
+    const { path, renamedFrom, onlyMoved, added, deleted } = change;
+    const { gate } = this;
+    if (isMarkdown(path)) {
+      const edit = { place, renamedFrom, counts: !onlyMoved && (!gate || gate.rewrites(path)) };
+      for (const key of [path, ...foldersAbove(path)]) getOrAdd(this.edits, key, () => []).push(edit);
+      return;
+    }
+    for (const each of renamedFrom ? [path, renamedFrom] : [path])
+      if (!gate || gate.alters(each)) getOrAdd(this.changed, each, () => []).push(place);
+    if (added || renamedFrom) getOrAdd(this.arrivals, path, () => []).push(place);
+    if (deleted || renamedFrom) getOrAdd(this.departures, renamedFrom ?? path, () => []).push(place);
   }
 
   private seenBy(spec: Spec): Uint8Array {
@@ -76,11 +99,11 @@ export class Sightings {
     for (const place of this.reviews.get(spec.path) ?? []) seen[place] = 1;
     const paths = new Set([spec.path, ...spec.documents.map(({ path }) => pathInGit(this.project, path))]);
     for (const path of paths)
-      for (const { place, renamedFrom, onlyMoved } of this.edits.get(path) ?? []) {
+      for (const { place, renamedFrom, counts } of this.edits.get(path) ?? []) {
         if (renamedFrom) paths.add(renamedFrom);
-        if (!onlyMoved) seen[place] = 1;
+        if (counts) seen[place] = 1;
       }
-    if (this.isOneChange && seen.includes(1)) return seen.fill(1);
+    if (this.gate && seen.includes(1)) return seen.fill(1);
     for (let place = 0; place < seen.length; place++)
       if (seen[place]) for (const parent of this.parents[place] as number[]) seen[parent] = 1;
     return seen;

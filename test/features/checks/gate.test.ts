@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { open } from "../../support/engine.js";
 import { cli } from "../../support/processes.js";
-import { commit, git, lines, repository, scratch, under } from "../../support/project.js";
+import { commit, git, lines, repository, scratch, under, write } from "../../support/project.js";
 
 const SPEC = "docs/specs/loom.md";
 const CODE = "src/loom/weave.ts";
@@ -119,4 +119,40 @@ test("--strict fails where a shallow clone lacks the range, and only there", () 
     const { status, stdout, stderr } = strictly(...args);
     expect([status > 0, (stdout + stderr).includes("git fetch --unshallow")]).toEqual([true, true]);
   }
+});
+
+test("what a range undoes again is no change, of the code or of the spec", async () => {
+  const root = repository({ ...START, "src/loom/logo.png": "a" });
+  commit(root, { "src/loom/debug.ts": "log();", "src/loom/logo.png": "b" });
+  git(root, ["rm", "-q", "src/loom/debug.ts"]);
+  commit(root, { "src/loom/logo.png": "a" });
+  expect(await found(root, "2")).toEqual([]);
+  expect((await drift(root)).findings.flatMap(({ files }) => files)).not.toContain("src/loom/debug.ts");
+  write(root, { "src/loom/debug.ts": "log();" });
+  expect(await found(root, "2")).toEqual(["warning stale-spec"]);
+  commit(root, { [SPEC]: `${TEXT}Logs.\n` });
+  expect(await found(root, "1")).toEqual([]);
+  write(root, { [SPEC]: TEXT });
+  expect(await found(root, "1")).toEqual(["warning stale-spec"]);
+  commit(root, {});
+  expect(await found(root, "2")).toEqual(["warning stale-spec"]);
+});
+
+test("calling a file generated does not excuse the change that does so", async () => {
+  const root = repository(START);
+  commit(root, { [CODE]: `// @generated\n${code("throwShuttle", 2)}` });
+  expect(await found(root, "1")).toEqual(["warning stale-spec"]);
+});
+
+test("the root of a drawn tree is no dead path where it is the project itself", async () => {
+  const tree = (top, ...inside) => lines("```", `${top}/`, ...inside.map((name) => `├── ${name}`), "```");
+  const root = repository({
+    [SPEC]: tree("Loom", "package.json", "src/") + tree("web", "package.json", "page.ts"),
+    ...under("src", { "Loom/main.ts": "1", "web/package.json": "{}", "web/page.ts": "2", "a.ts": "" }),
+    "package.json": "[]",
+  });
+  git(root, ["rm", "-rq", "src/Loom", "src/web"]);
+  commit(root, {});
+  const dead = (await drift(root)).findings.filter(({ rule }) => rule === "missing-path");
+  expect(dead.flatMap(({ files }) => files).sort()).toEqual(["web/", "web/package.json", "web/page.ts"]);
 });

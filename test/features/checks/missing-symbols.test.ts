@@ -137,3 +137,55 @@ describe("a served passage", () => {
     expect(await open(start()).text("get_spec", { name: "loom" })).toContain("not compared with the code");
   });
 });
+
+describe("a gate reports what its range caused", () => {
+  const text = (name) => lines(...["windBobbin", "tieKnot", "cutCloth", name].map((each) => `- \`${each}()\` works.`));
+  const start = (more) => repository({ [SPEC]: text("throwShuttles"), [CODE]: withName("throwShuttles"), ...more });
+
+  test("by writing a name that is part of the old one", async () => {
+    const root = start();
+    commit(root, { [SPEC]: text("throwShuttle") });
+    expect(await symbols(root, "1")).toEqual(["throwShuttle"]);
+  });
+
+  test("by taking out the last comment that held a name", async () => {
+    const root = start({ "src/note.ts": "// Was throwShuttles.\n" });
+    const hash = commit(root, { [CODE]: withName("passShuttle") });
+    commit(root, { "src/note.ts": "" });
+    expect(await missing(root, "1")).toMatchObject([{ symbol: "throwShuttles", commits: [hash] }]);
+  });
+
+  test("by leaving a name only in a folder of specs", async () => {
+    const root = start();
+    commit(root, { [CODE]: withName("passShuttle"), "docs/specs/api.yaml": "op: throwShuttles\n" });
+    expect(await missing(root, "1")).toMatchObject([{ symbol: "throwShuttles", files: [CODE] }]);
+  });
+});
+
+describe("an ignored file that used a name", () => {
+  const arrow = (name) => `${KEPT}const ${name} = () => 1;\n`;
+  const IGNORING = { "specbrief.json": '{"ignore":{"files":["demo/**"]}}' };
+  const START = { [SPEC]: "`throwShuttle()` weaves.", [CODE]: arrow("throwShuttle"), "demo/a.ts": "throwShuttle();" };
+
+  test.each([[IGNORING], [{}]])("is not its home, with %j", async (config) => {
+    const root = repository({ ...START, ...config });
+    commit(root, { [CODE]: arrow("passShuttle"), "demo/a.ts": "passShuttle();" });
+    expect(await missing(root)).toMatchObject([{ files: [CODE] }]);
+  });
+
+  test("does not hide its loss by following later", async () => {
+    const root = repository({ ...START, ...IGNORING });
+    commit(root, { [CODE]: arrow("passShuttle") });
+    commit(root, { "demo/a.ts": "passShuttle();" });
+    expect(await missing(root)).toMatchObject([{ files: [CODE] }]);
+  });
+
+  test("still takes with it a name that it declared, once it is ignored", async () => {
+    const root = repository({ ...START, [CODE]: `${KEPT}throwShuttle();`, "demo/a.ts": arrow("throwShuttle") });
+    commit(root, { [CODE]: KEPT, "demo/a.ts": "" });
+    const { text } = open(root);
+    expect(await text("check_specs", { check: "drift" })).toContain("gone from demo/a.ts");
+    write(root, IGNORING);
+    expect(await text("check_specs", { check: "drift" })).not.toContain("throwShuttle");
+  });
+});
