@@ -11,6 +11,9 @@ const MAX_PATHS = 24;
 const CREATES =
   /(?<=(?:\b(?:create|scaffold|new)(?: (?:a|an|the|new|file|module|script|tests?)){0,3}|作成|创建|新建)[\s:：*`]{1,6})/y;
 const IS_NEW = /[\s*`]{0,4}(?:[(（](?:new|create)(?: file)?[)）]|を(?:新規)?作成)/y;
+const REMOVES =
+  /(?<=(?:\b(?:delete|remove|drop|move|rename)(?: (?:the|old|legacy|unused|file|folder|module|script)){0,3}|删除)[\s:：*`]{1,6})/y;
+const IS_REMOVED = /[\s*`]{0,4}(?:[(（](?:delete|remove)d?[)）]|を削除)/y;
 
 export interface WrittenPaths {
   readonly all: readonly string[];
@@ -18,19 +21,21 @@ export interface WrittenPaths {
   readonly own: readonly string[];
   /** Those of its own that it says it creates. */
   readonly saidToBeNew: readonly string[];
+  /** Those that it says it deletes or moves. */
+  readonly saidToGo: readonly string[];
 }
 
-const NONE: WrittenPaths = { all: [], own: [], saidToBeNew: [] };
+const NONE: WrittenPaths = { all: [], own: [], saidToBeNew: [], saidToGo: [] };
 
 /** An edit makes a file's tasks anew, so this spares a check of the whole project from parsing each file again. */
 const known = new WeakMap<Task, WrittenPaths>();
 
-/** Both are in lower case. */
-function isSaidToBeNew(text: string, path: string): boolean {
+/** Whether a path has either of these beside it. Text and path are in lower case. */
+function isFlanked(text: string, path: string, before: RegExp, after: RegExp): boolean {
   for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + path.length)) {
-    CREATES.lastIndex = at;
-    IS_NEW.lastIndex = at + path.length;
-    if (CREATES.test(text) || IS_NEW.test(text)) return true;
+    before.lastIndex = at;
+    after.lastIndex = at + path.length;
+    if (before.test(text) || after.test(text)) return true;
   }
   return false;
 }
@@ -46,7 +51,9 @@ function read({ list, entry }: Task, document: MarkdownDocument, details: TaskDe
   const all = details.files.map(detached);
   const own = all.filter((path) => !isDocument(path) && !isPiece(path)).slice(0, MAX_PATHS);
   const words = ownWords(document, details).toLowerCase();
-  return { all, own, saidToBeNew: own.filter((path) => isSaidToBeNew(words, path.toLowerCase())) };
+  const said = (before: RegExp, after: RegExp): string[] =>
+    own.filter((path) => isFlanked(words, path.toLowerCase(), before, after));
+  return { all, own, saidToBeNew: said(CREATES, IS_NEW), saidToGo: said(REMOVES, IS_REMOVED) };
 }
 
 export function writtenPathsOf(project: ProjectSnapshot, task: Task): WrittenPaths {

@@ -20,6 +20,8 @@ export interface Grounded {
 export interface FileFacts {
   readonly path: string;
   readonly exists: boolean;
+  /** Its path before the range renamed it. */
+  readonly formerPath?: string | undefined;
   readonly governors: readonly Governor[];
 }
 

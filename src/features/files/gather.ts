@@ -1,10 +1,8 @@
 import { groupBy, inTurns, unique } from "../../base/collections.js";
-
 import { type Governor, projectGovernance } from "../../code/governance.js";
 import { tasksNaming } from "../../code/named-files.js";
 import { sourceOf } from "../../code/source.js";
 import { isCode, isTest } from "../../code/source-files.js";
-import { SourceTree } from "../../code/source-tree.js";
 import { active } from "../../layouts/inventory.js";
 import type { Excerpt } from "../../model/documents.js";
 import { scopeOf } from "../../model/spec.js";
@@ -20,14 +18,6 @@ import { nameOf, subjectOf } from "./subject.js";
 import { PASSAGES, STANDING } from "./weights.js";
 
 const MAX_TASKS_WITH_CRITERIA = 12;
-
-/** A file that is yet to be written, or is gone, is placed as if it were there. */
-async function treeWith(project: ProjectSnapshot, paths: readonly string[]): Promise<SourceTree> {
-  const source = sourceOf(project);
-  const tree = await source.tree();
-  const absent = paths.filter((path) => !tree.hasFile(path) && !tree.hasFolder(path));
-  return absent.length === 0 ? tree : new SourceTree([...(await source.files()), ...absent]);
-}
 
 function criteriaOf(project: ProjectSnapshot, task: Task): Excerpt[] {
   const requirements = requirementsOf(project, scopeOf(task.list));
@@ -68,6 +58,14 @@ function livingFirst(project: ProjectSnapshot, governors: readonly Governor[]): 
   return unique([...sorted.slice(0, 1), ...(living && living.basis !== "stated" ? [living] : []), ...sorted]);
 }
 
+const SURENESS: readonly Governor["basis"][] = ["stated", "cited", "inferred", "contract"];
+
+/** A renamed file keeps the specs of its old path. Each comes once, on its surest basis. */
+function ofBothPaths(present: readonly Governor[], former: readonly Governor[]): Governor[] {
+  const all = [...present, ...former].sort((a, b) => SURENESS.indexOf(a.basis) - SURENESS.indexOf(b.basis));
+  return [...groupBy(all, ({ spec }) => spec).values()].flatMap((own) => own.slice(0, 1));
+}
+
 /** Code comes before its tests, and those before all else. */
 const rankOf = (path: string): number => (isCode(path) ? Number(isTest(path)) : 2);
 
@@ -81,23 +79,32 @@ export async function gatherFileContext(
   const range = since === undefined ? undefined : await rangeSince(project, since);
   const changed = range?.files ?? [];
   const paths = unique([...given, ...changed.toSorted((a, b) => rankOf(a) - rankOf(b))]);
-  const tree = await treeWith(project, paths);
+  const laterPaths = new Map([...(range?.formerPaths ?? [])].map(([path, former]) => [former, path]));
+  const everyName = unique([...paths, ...laterPaths.keys()]);
+  const asNamedNow = (names: readonly string[]): string[] => unique(names.map((name) => laterPaths.get(name) ?? name));
+  const source = sourceOf(project);
+  const onDisk = await source.tree();
+  // A file that is yet to be written, or is gone, is placed as if it were there.
+  const tree = await source.treeWith(everyName.filter((path) => !onDisk.hasFolder(path)));
   const governance = await projectGovernance(project, tree);
   const finder = new PassageFinder(project, tree);
   const files: FileFacts[] = [];
   const passages: SpecPiece[][] = [];
+  // A folder is governed as a new file in it would be.
+  const governorsOf = (path: string): Governor[] =>
+    livingFirst(project, governance.withContracts(tree.hasFolder(path) ? `${path}/_` : path));
   for (const path of paths) {
     await project.yieldIfBusy();
-    // A folder is governed as a new file in it would be.
-    const all = livingFirst(project, governance.withContracts(tree.hasFolder(path) ? `${path}/_` : path));
+    const formerPath = range?.formerPaths.get(path);
+    const all = formerPath ? ofBothPaths(governorsOf(path), governorsOf(formerPath)) : governorsOf(path);
     // Many specs mention a manifest or a workflow, and those change for reasons of their own.
     const governors = all.filter(({ basis }) => isCode(path) || basis === "stated" || given.includes(path));
-    files.push({ path, exists: workspace.stat(path) !== undefined, governors });
+    files.push({ path, exists: workspace.stat(path) !== undefined, formerPath, governors });
     if (governors.length > 0 && passages.length < PASSAGES.maxFiles)
-      passages.push(finder.about(subjectOf(project, path, range?.lines.get(path)), governors));
+      passages.push(finder.about({ ...subjectOf(project, path, range?.lines.get(path)), formerPath }, governors));
   }
 
-  const naming = await tasksNaming(project, tree, active(inventory.scopes), paths);
+  const naming = await tasksNaming(project, tree, active(inventory.scopes), everyName);
   const marked = range?.tasks ?? [];
   const ordered = unique([...marked, ...inOrderOfNeed([...naming.keys()])]);
   // What was finished before the range is not what the range is to meet, unless nothing else is.
@@ -107,20 +114,24 @@ export async function gatherFileContext(
     (task): NamingTask => ({
       task,
       basis: naming.has(task) ? "exact citation" : "inference",
-      files: naming.get(task) ?? [],
+      files: asNamedNow(naming.get(task) ?? []),
       criteria: toMeet.includes(task) ? criteriaOf(project, task) : [],
     }),
   );
 
-  const guidance = paths.length > 0 ? guidanceFor(project, paths) : { rules: [], decisions: [] };
-  const explained = new Set([...naming.values()].flat());
+  const guidance = paths.length > 0 ? guidanceFor(project, everyName) : { rules: [], decisions: [] };
+  const explained = new Set(tasks.flatMap((task) => task.files));
   const unexplained = files.filter(
     ({ path, governors }) => rankOf(path) === 0 && governors.length === 0 && !explained.has(path),
   );
   return {
     files,
     passages: merged(passages),
-    rules: guidance.rules.map(({ excerpt, files: own }) => ({ ...excerpt, basis: "scoped rule", files: own })),
+    rules: guidance.rules.map(({ excerpt, files: own }) => ({
+      ...excerpt,
+      basis: "scoped rule",
+      files: asNamedNow(own),
+    })),
     decisions: guidance.decisions.map(({ excerpt, isStated }) => ({
       ...excerpt,
       basis: isStated ? "exact citation" : "inference",

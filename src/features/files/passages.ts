@@ -1,6 +1,6 @@
 // Which passages of its governing specs are about a file.
 
-import { getOrAdd, largest } from "../../base/collections.js";
+import { getOrAdd, largest, present } from "../../base/collections.js";
 import { overlap } from "../../base/ranges.js";
 import { dampened } from "../../code/claims.js";
 import type { Governor } from "../../code/governance.js";
@@ -74,11 +74,16 @@ export class PassageFinder {
       subject.topic,
     );
     const bestFit = largest(fits, (fit) => fit) || 1;
-    const isFolder = this.tree.hasFolder(subject.path);
-    const name = baseName(subject.path).toLowerCase();
+    const places = present([subject.path, subject.formerPath]).map((path) => ({
+      path,
+      ending: this.tree.hasFolder(path) ? "" : baseName(path).toLowerCase(),
+    }));
     const meansIt = (written: string): boolean =>
-      (isFolder || written.toLowerCase().endsWith(name)) &&
-      isWithin(subject.path, placeMeant(this.tree, governor.spec.layout.base, written) ?? "");
+      places.some(
+        ({ path, ending }) =>
+          written.toLowerCase().endsWith(ending) &&
+          isWithin(path, placeMeant(this.tree, governor.spec.layout.base, written) ?? ""),
+      );
     return candidates.flatMap((unit, at): Scored[] => {
       const { paths, headingPaths, symbols, weight } = unit;
       const citing = Math.max(

@@ -28,7 +28,8 @@ const tokensOf = (pieces: readonly Piece[]): number =>
 
 /** Files with the same specs share a line. */
 function fileLines({ files, changes }: FileContext, withReasons: boolean): string[] {
-  const mark = ({ path, exists }: FileFacts): string => (exists ? path : `${path} (${changes ? "gone" : "new"})`);
+  const mark = ({ path, exists, formerPath }: FileFacts): string =>
+    !exists ? `${path} (${changes ? "gone" : "new"})` : formerPath ? `${path} (was ${formerPath})` : path;
   const specsOf = ({ governors }: FileFacts): string =>
     listSome(
       governors.map(({ spec, basis, reason }) =>

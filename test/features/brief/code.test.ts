@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { open, tokens } from "../../support/engine.js";
-import { commit, lines, repository, write } from "../../support/project.js";
+import { commit, git, lines, repository, write } from "../../support/project.js";
 
 const TASKS = ".kiro/specs/ferry/tasks.md";
 const FERRY = {
@@ -50,4 +50,23 @@ test("says why a task looks done, within a small budget too", async () => {
   const brief = await open(root).text("get_task", { task_id: "ferry#1", maxTokens: 200 });
   expect(brief).toMatch(/looks done.*Lower it/);
   expect(tokens(brief)).toBeLessThanOrEqual(200);
+});
+
+test("tells a path that was moved or deleted from one that is new", async () => {
+  const files = { "src/old.ts": "1", "src/ramp.ts": "up();", "src/in/bell.ts": "ring();", "src/horn.ts": "honk();" };
+  const root = repository({ ...files, "src/hull.ts": "" }, "2021-01-01T10:00:00Z");
+  git(root, ["rm", "-q", "src/old.ts"]);
+  commit(root, {}, "Tidy", "2021-01-02T10:00:00Z");
+  const task = "- [ ] 1. Oil `src/ramp.ts`, `bell.ts` and `src/horn.ts`, create `src/old.ts`, delete `src/never.ts`\n";
+  commit(root, { [TASKS]: task }, "Plan", "2021-01-03T10:00:00Z");
+  git(root, ["mv", "src/ramp.ts", "src/gate.ts"]);
+  git(root, ["rm", "-q", "src/in/bell.ts"]);
+  const hash = commit(root, {}, "Refit", "2021-01-04T10:00:00Z").slice(0, 7);
+  rmSync(join(root, "src/horn.ts"));
+  expect((await codeOf(open(root).text)).split("\n", 4)).toEqual([
+    "Moved: src/ramp.ts (now src/gate.ts)",
+    `Gone: src/in/bell.ts (in ${hash} Refit), src/horn.ts (in uncommitted work)`,
+    "New: src/old.ts",
+    "Not there: src/never.ts",
+  ]);
 });

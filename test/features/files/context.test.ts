@@ -1,8 +1,10 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { withoutInference } from "../../../src/features/files/context.js";
 import { gatherFileContext } from "../../../src/features/files/gather.js";
 import { open, tokens } from "../../support/engine.js";
-import { commit, git, lines, repository, write } from "../../support/project.js";
+import { commit, git, lines, repository, scratch, write } from "../../support/project.js";
 
 const filler = (word) =>
   Array.from({ length: 60 }, (_, at) => `## ${word} ${at}\n\n${word} ${at} is swept at dusk and locked at ten.\n`).join(
@@ -115,6 +117,28 @@ describe("since a ref", () => {
     const root = repository(MILL);
     commit(root, { "Cargo.toml": "[package]\n" });
     expect(await open(root).text("get_file_context", { since: "1" })).toContain("Also changed: Cargo.toml");
+  });
+
+  test("gives a renamed file the specs and tasks of its old path, committed or not", async () => {
+    const root = repository({ ...MILL, "src/mill/stones.ts": "export const gap = 1;\n", "toys/top.js": "" });
+    git(root, ["mv", "src/mill/stones.ts", "toys/quern.ts"]);
+    for (const since of ["HEAD", "1"]) {
+      const { files, unexplained, tasks, text } = await open(root).call("get_file_context", { since });
+      expect(files).toMatchObject([{ path: "toys/quern.ts", specs: expect.arrayContaining(["mill"]) }]);
+      expect([unexplained, tasks.includes("001-harvest#T001")]).toEqual([[], true]);
+      expect(text).toMatch(/toys\/quern\.ts \(was src\/mill\/stones\.ts\).*barleycorn/s);
+      commit(root, {});
+    }
+  });
+
+  test("says how to fetch where a shallow clone lacks the range", async () => {
+    const root = repository(MILL);
+    for (const text of ["a", "b"]) commit(root, { "src/kiln.ts": text });
+    const clone = join(scratch(), "clone");
+    git(root, ["clone", "--depth", "2", pathToFileURL(root).href, clone]);
+    const { text } = open(clone);
+    expect(await text("get_file_context", { since: "1" })).toContain("1 file changed");
+    expect(await text("get_file_context", { since: "2" })).toMatch(/^INVALID_ARGUMENT.*git fetch --unshallow/);
   });
 
   test("leads with the passage about the lines that changed, and gives the tasks that it ticked", async () => {
