@@ -23,11 +23,15 @@ export interface PlacedPath {
   readonly namesake?: string | undefined;
 }
 
-/** Undefined for what is no path of this project, or fits several. The list of files is asked for only as a last resort. */
+/**
+ * Undefined for what is no path of this project, or fits several. `isSurelyPath` takes in a name such as `Dockerfile`,
+ * which in prose could be any word. The list of files is asked for only as a last resort.
+ */
 export async function placePath(
   project: ProjectSnapshot,
   base: string,
   written: string,
+  isSurelyPath = false,
 ): Promise<PlacedPath | undefined> {
   if (NO_PROJECT_PATH.test(written)) return undefined;
   const { workspace } = project;
@@ -38,7 +42,7 @@ export async function placePath(
   };
   const path = isWithin(base, bare) ? bare : joinPath(base, bare);
   const found = existing(path) ?? existing(bare);
-  if (found || !(hasFileExtension(bare) || written.endsWith("/"))) return found;
+  if (found || !(isSurelyPath || hasFileExtension(bare) || written.endsWith("/"))) return found;
   const hasFolder = bare.includes("/");
   if (hasFolder && workspace.stat(folderOf(path))) return { written, path, kind: "absent" };
 
@@ -46,7 +50,8 @@ export async function placePath(
   const places = tree.resolve(written);
   if (places.length > 0) return places.length === 1 ? existing(places[0] as string) : undefined;
   // Such as `response.json`.
-  if (!hasFolder) return isCode(bare) || written.endsWith("/") ? { written, path, kind: "absent" } : undefined;
+  if (!hasFolder)
+    return isSurelyPath || isCode(bare) || written.endsWith("/") ? { written, path, kind: "absent" } : undefined;
   const [parent, ...others] = tree.resolve(`${folderOf(bare)}/`);
   if (parent) return { written, path: others.length > 0 ? path : joinPath(parent, baseName(bare)), kind: "absent" };
   const namesakes = hasFileExtension(bare) ? tree.resolve(baseName(bare)) : [];

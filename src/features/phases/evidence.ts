@@ -9,6 +9,7 @@ import { type PlacedPath, pathsOfTask } from "../../code/task-paths.js";
 import { existingAmong } from "../../git/diffs.js";
 import type { Commit } from "../../git/output.js";
 import { withoutGit } from "../../git/process.js";
+import { undoneCommits } from "../../git/reverts.js";
 import { resolveCitations } from "../../model/citations.js";
 import { idKey, leavesOf, placeOf, type Requirement } from "../../model/requirements.js";
 import type { Scope } from "../../model/spec.js";
@@ -19,6 +20,7 @@ import { citedBy, detailsOf, namedBy, ownWords, requirementsOf, type SpecRequire
 import { historiesOf, type TaskHistory } from "../../tasks/history.js";
 import { currentTasks } from "../../tasks/progress.js";
 import { baseName, folderOf } from "../../workspace/paths.js";
+import { citingTests } from "./citing-tests.js";
 
 /** Where a spec has no criteria, so many tasks stand for their own. */
 const TASKS_IN_HAND = 12;
@@ -65,9 +67,13 @@ async function workOf(project: ProjectSnapshot, tasks: readonly Task[]): Promise
     const { naming, commits } = histories.get(task) as TaskHistory;
     return unique([...naming, ...(task.status === "done" && naming.length === 0 ? commits.slice(0, 1) : [])]);
   };
-  const isRead = await project.git
-    ?.pathsChangedBy(unique(tasks.flatMap(candidates).map(({ hash }) => hash)))
-    .catch((error) => project.warn(withoutGit(error)));
+  const { git } = project;
+  const hashes = unique(tasks.flatMap(candidates).map(({ hash }) => hash));
+  const isRead =
+    git &&
+    (await Promise.all([git.pathsChangedBy(hashes), undoneCommits(git)]).catch((error) =>
+      project.warn(withoutGit(error)),
+    ));
   const work = new Map<Task, TaskWork>();
   for (const task of tasks) {
     await project.yieldIfBusy();
@@ -85,13 +91,6 @@ async function workOf(project: ProjectSnapshot, tasks: readonly Task[]): Promise
   return work;
 }
 
-/** How a test would name it. */
-function spellingsOf({ id }: Requirement): string[] {
-  return /^[\d.]+$/.test(id)
-    ? ["Requirement", "Requirements", "Requirements:", "Req"].map((word) => `${word} ${id}`)
-    : [id];
-}
-
 /** Ids repeat between specs. A test that gives such an id counts only if the spec's work brought it, or it names the spec. */
 async function testsNaming(
   project: ProjectSnapshot,
@@ -100,7 +99,7 @@ async function testsNaming(
   work: readonly TaskWork[],
 ): Promise<(criterion: Requirement) => string[]> {
   const source = sourceOf(project);
-  const holders = await source.filesHolding(unique(criteria.flatMap(spellingsOf)));
+  const holders = await citingTests(project, requirementsOf(project, scope).index, criteria);
   const hashes = unique(work.flatMap(({ commits }) => commits.map(({ hash }) => hash)));
   const changed = hashes.length > 0 ? await project.git?.pathsChangedBy(hashes) : undefined;
   const reached = new Set([
@@ -128,10 +127,9 @@ async function testsNaming(
       return found !== undefined && found.document.path !== criterion.document.path;
     });
   return (criterion) =>
-    unique(spellingsOf(criterion).flatMap((text) => holders.get(text) ?? [])).filter(
+    (holders.get(placeOf(criterion)) ?? []).filter(
       (path) =>
-        isTest(path) &&
-        (brought.has(path) || source.lineHolding(path, baseName(scope.name)) !== undefined || !isShared(criterion)),
+        brought.has(path) || source.lineHolding(path, baseName(scope.name)) !== undefined || !isShared(criterion),
     );
 }
 

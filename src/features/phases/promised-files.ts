@@ -3,11 +3,33 @@ import { present } from "../../base/collections.js";
 import { clip, count } from "../../base/text.js";
 import { sourceOf } from "../../code/source.js";
 import { placePath } from "../../code/task-paths.js";
+import { placeOfWord } from "../../code/words.js";
 import type { Artifact } from "../../model/conventions.js";
 import { taskListOf } from "../../model/spec.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { baseName } from "../../workspace/paths.js";
 import type { Gathering } from "./part-list.js";
+
+/** Plans write `.*` for anything within a line. */
+function holdsPattern(text: string, pattern: string): boolean {
+  const pieces = pattern.split(".*");
+  const holdsAll = (line: string): boolean => {
+    let from = 0;
+    return pieces.every((piece) => {
+      const at = line.indexOf(piece, from);
+      from = at + piece.length;
+      return at >= 0;
+    });
+  };
+  return pieces.length > 1 && text.split("\n").some(holdsAll);
+}
+
+/** A name must stand as a word of its own. */
+function lackOf(text: string, wanted: string): string | false {
+  const quoted = `"${clip(wanted, 60)}"`;
+  if (!text.includes(wanted)) return !holdsPattern(text, wanted) && `lacks the text ${quoted}`;
+  return /^\w+$/.test(wanted) && placeOfWord(text, wanted) < 0 && `has ${quoted} only within a longer word`;
+}
 
 /** Empty where the file is as promised. */
 async function faultsOf(
@@ -15,15 +37,15 @@ async function faultsOf(
   base: string,
   { path, contains, minLines }: Artifact,
 ): Promise<string[]> {
-  const placed = await placePath(project, base, path);
+  const placed = await placePath(project, base, path, true);
   if (!placed) return ["was not checked, as it is not one file of this project"];
   if (placed.kind === "absent") return [`is missing${placed.namesake ? ` (${placed.namesake} exists)` : ""}`];
   if (contains.length === 0 && minLines === 0) return [];
   const text = placed.kind === "file" ? sourceOf(project).text(placed.path) : undefined;
   if (text === undefined) return ["exists, but could not be read"];
-  const lines = text.split("\n").length;
+  const lines = text.split(/\r\n|\r|\n/).length - Number(/(?:^|[\r\n])$/.test(text.slice(-1)));
   return present([
-    ...contains.map((wanted) => !text.includes(wanted) && `lacks the text "${clip(wanted, 60)}"`),
+    ...contains.map((wanted) => lackOf(text, wanted)),
     lines < minLines && `has ${count(lines, "line")}, not ${minLines}`,
   ]);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { open } from "../../support/engine.js";
-import { commit, lines, repository, under, write } from "../../support/project.js";
+import { commit, git, lines, repository, under, write } from "../../support/project.js";
 
 const TASKS = "specs/002-ferry/tasks.md";
 const tasks = (...marks) =>
@@ -70,6 +70,25 @@ describe("verifier", () => {
     ]);
   });
 
+  test("counts a test for every id of a list or a range", async () => {
+    const criteria = [1, 2, 3, 4, 5, 6, 7].map((number) => `${number}. WHEN it docks THEN the ferry SHALL hoot.`);
+    const root = repository({
+      ...FERRY,
+      ".kiro/specs/quay/requirements.md": lines("# Requirements", "## Requirement 1: Horn", ...criteria),
+      "test/a.test.ts": "// **Validates: Requirements 1.1, 1.2 and 1.4-1.6**\nwait(1.3, 1.7);\n",
+      "test/b.test.ts": "// FR-001..FR-003\n",
+    });
+    expect(await rowsOf(root, "quay")).toContain("- 1.1, 1.2, 1.4, 1.5, 1.6: tests that name it test/a.test.ts");
+    expect(await rowsOf(root, "002-ferry")).toContain("- FR-002: open T002; tests that name it test/b.test.ts");
+  });
+
+  test("takes neither reverted work nor its revert for evidence", async () => {
+    const root = repository({ ...FERRY, "src/ramp.ts": "up();" });
+    commit(root, { "src/ramp.ts": "down();" }, "T001 Lower it");
+    git(root, ["revert", "--no-edit", "HEAD"]);
+    expect(await rowsOf(root, "002-ferry")).toContain("- FR-001: no evidence; open T001");
+  });
+
   test("takes no section for a criterion because of the document's title", async () => {
     const requirements = lines(
       "# Requirements: Ferry",
@@ -102,6 +121,9 @@ describe("verifier", () => {
       "{ path: src/b.ts }",
       "{ path: src/c.ts, contains: ebb, exports: [flow], min_lines: 9 }",
       "{ path: ../d.ts }",
+      "{ path: src/a.ts, exports: [tid], min_lines: 2 }",
+      '{ path: src/a.ts, contains: "ti.*;", min_lines: 1 }',
+      "{ path: Dockerfile }",
     ];
     const root = repository({
       ...under(".planning", {
@@ -113,11 +135,13 @@ describe("verifier", () => {
     });
     const rows = await rowsOf(root, "01-tides");
     const at = rows.indexOf("### Promised files");
-    expect(rows.slice(at + 1, at + 5)).toEqual([
-      "1 of 4 exist and hold what is asked of them.",
+    expect(rows.slice(at + 1, at + 7)).toEqual([
+      "2 of 7 exist and hold what is asked of them.",
       "- src/b.ts is missing (01-01-PLAN.md)",
       '- src/c.ts lacks the text "ebb", and has 1 line, not 9 (01-01-PLAN.md)',
       "- ../d.ts was not checked, as it is not one file of this project (01-01-PLAN.md)",
+      '- src/a.ts has "tid" only within a longer word, and has 1 line, not 2 (01-01-PLAN.md)',
+      "- Dockerfile is missing (01-01-PLAN.md)",
     ]);
   });
 });
