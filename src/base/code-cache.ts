@@ -31,7 +31,7 @@ function readCode(path: string, source: Buffer): Buffer | undefined {
 
 /** A cache holds the functions that have run by then. */
 async function saveSoon(path: string, source: Buffer, script: Script): Promise<void> {
-  const { withUsualFlags } = await import("./heap.js");
+  const { withUsualFlags } = await import("./v8-flags.js");
   const save = (): void => {
     process.off("exit", save);
     try {

@@ -10,6 +10,7 @@ export function escapeControls(name: string): string {
 
 /** Only what `escapeControls` writes is restored, so no escape can stand for a slash or a dot. */
 export function restoreControls(name: string): string {
+  if (!name.includes("⟨")) return name;
   return name.replace(ESCAPED, (written, code: string) => {
     const character = String.fromCharCode(Number.parseInt(code, 16));
     return escapeControls(character) === written ? character : written;

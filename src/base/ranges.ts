@@ -15,7 +15,7 @@ export function overlap(a: LineRange, b: LineRange): number {
 /** Sorts ranges, and joins those that touch or whose gap `bridges` accepts. */
 export function mergeRanges(ranges: readonly LineRange[], bridges?: (gap: LineRange) => boolean): LineRange[] {
   const merged: LineRange[] = [];
-  for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {
+  for (const { start, end } of ranges.length > 1 ? ranges.toSorted((a, b) => a.start - b.start) : ranges) {
     const last = merged.at(-1);
     if (last && (start <= last.end + 1 || bridges?.({ start: last.end + 1, end: start - 1 }))) {
       merged[merged.length - 1] = { start: last.start, end: Math.max(last.end, end) };

@@ -44,9 +44,9 @@ export class Session {
     });
 
   runtime(): Promise<Runtime> {
-    this.loading ??= Promise.all([import("../tools/wrapper/runtime.js"), import("../base/heap.js")]).then(
-      ([{ Runtime }, { keepHeapSmall }]) => {
-        keepHeapSmall();
+    this.loading ??= Promise.all([import("../tools/wrapper/runtime.js"), import("../base/v8-flags.js")]).then(
+      ([{ Runtime }, { tuneForServing }]) => {
+        tuneForServing();
         this.loaded = new Runtime({
           ...this.flags,
           serving: true,
