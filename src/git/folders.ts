@@ -1,9 +1,10 @@
 // What can be learnt from the .git folder without starting git, which costs more than a whole warm call.
 
 import { dirname, join, resolve } from "node:path";
+import { LRUCache } from "lru-cache";
 import { entriesOf } from "../workspace/listing.js";
 import { tryRealPath } from "../workspace/paths.js";
-import { tryStat } from "../workspace/stamp.js";
+import { type Stamp, stillHolds, tryStat } from "../workspace/stamp.js";
 import { readRegularFile } from "../workspace/workspace.js";
 
 /** git follows no more. */
@@ -17,9 +18,19 @@ export interface GitFolders {
   readonly common: string;
 }
 
+/** Every call asks for the same two or three files. */
+const texts = new LRUCache<string, { stamp: Stamp; text: string }>({ max: 64 });
+
 function textOf(path: string): string | undefined {
+  const stats = tryStat(path);
+  if (!stats?.isFile()) return undefined;
+  const known = texts.get(path);
+  if (known && stillHolds(known.stamp, stats)) return known.text;
   try {
-    return tryStat(path)?.isFile() ? readRegularFile(path, path).bytes.toString().trim() : undefined;
+    const { bytes, stamp } = readRegularFile(path, path);
+    const text = bytes.toString().trim();
+    texts.set(path, { stamp, text });
+    return text;
   } catch {
     return undefined;
   }

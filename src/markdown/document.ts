@@ -1,4 +1,4 @@
-import { holds, type LineRange, lastStartingBy } from "../base/ranges.js";
+import { type LineRange, lastStartingBy } from "../base/ranges.js";
 import { tokenWeight } from "../base/tokens.js";
 import { type Block, scanBlocks } from "./blocks.js";
 import { type FrontMatter, frontMatterRange, parseFrontMatter } from "./front-matter.js";
@@ -33,6 +33,9 @@ export class MarkdownDocument {
   /** The file as it is saved. That is this document, unless it is a view. */
   readonly source: MarkdownDocument;
   private readonly derived = new Map<unknown, unknown>();
+  // A reply asks these hundreds of times.
+  private blockByLine: (Block | undefined)[] | undefined = undefined;
+  private sectionByLine: (Section | undefined)[] | undefined = undefined;
 
   constructor(
     readonly path: string,
@@ -56,8 +59,11 @@ export class MarkdownDocument {
 
   /** Runs a pure function of the document once. */
   derive<T>(compute: (document: MarkdownDocument) => T): T {
-    if (!this.derived.has(compute)) this.derived.set(compute, compute(this));
-    return this.derived.get(compute) as T;
+    const known = this.derived.get(compute);
+    if (known !== undefined || this.derived.has(compute)) return known as T;
+    const value = compute(this);
+    this.derived.set(compute, value);
+    return value;
   }
 
   get whole(): LineRange {
@@ -116,8 +122,8 @@ export class MarkdownDocument {
   }
 
   blockAt(line: number): Block | undefined {
-    const block = this.blocks[lastStartingBy(this.blocks, line)];
-    return block && holds(block, line) ? block : undefined;
+    this.blockByLine ??= byLine(this.blocks, this.lines.length);
+    return this.blockByLine[line];
   }
 
   /** The blocks in a range, cut to it. */
@@ -137,9 +143,8 @@ export class MarkdownDocument {
 
   /** The innermost section that holds a line. */
   sectionAt(line: number): Section | undefined {
-    let section = this.sections[lastStartingBy(this.sections, line)];
-    while (section && section.end < line) section = section.parent;
-    return section;
+    this.sectionByLine ??= byLine(this.sections, this.lines.length);
+    return this.sectionByLine[line];
   }
 
   /** The titles of the sections that hold a line, without the document's own title. */
@@ -157,6 +162,13 @@ const sectionsOf = (document: MarkdownDocument): Section[] => buildOutline(docum
 function titleOf({ sections }: MarkdownDocument): Section | undefined {
   const titles = sections.filter((section) => section.level === 1 && section.depth === 0);
   return titles.length === 1 && titles[0] === sections[0] ? titles[0] : undefined;
+}
+
+/** For each line, the last of these ranges that holds it. */
+function byLine<T extends LineRange>(ranges: readonly T[], lines: number): (T | undefined)[] {
+  const holders = new Array<T | undefined>(lines + 1).fill(undefined);
+  for (const range of ranges) holders.fill(range, range.start, range.end + 1);
+  return holders;
 }
 
 function runningTotals(lines: readonly string[], amountOf: (line: string, index: number) => number): Float64Array {

@@ -57,7 +57,7 @@ export function serveTools(session: Session, offered: readonly Tool[], structure
       const notification = { progressToken, progress: done, total, message: "Indexing documents" };
       sendNotification({ method: "notifications/progress", params: notification }).catch(() => undefined);
     };
-    const outcome = await session.call(tool, params.arguments ?? {}, { progress, signal });
+    const outcome = await session.call(tool, params.arguments ?? {}, { progress, signal, isTextOnly: !structured });
     isOpen = false;
     if (!outcome.ok) return failure(outcome.text);
     return {

@@ -359,5 +359,8 @@ export function leavesOf(requirement: Requirement): Requirement[] {
   return requirement.criteria.length > 0 ? requirement.criteria : [requirement];
 }
 
+const places = new WeakMap<Requirement, string>();
+
 /** Identifies a requirement by its place, as a position and a written id can name the same lines. */
-export const placeOf = ({ document, start }: Requirement): string => `${document.path}:${start}`;
+export const placeOf = (requirement: Requirement): string =>
+  getOrAdd(places, requirement, () => `${requirement.document.path}:${requirement.start}`);

@@ -9,19 +9,20 @@ import { passagesIn, type ReplySection } from "./sections.js";
 /** A place in the list costs about this much, so less than this is sent again. */
 const PLACE_TOKENS = 6;
 
-const blockKeys = (): Map<number, string> => new Map();
+const lineKeys = (): Map<number, string> => new Map();
 
 /**
  * A line is the same line while its block and the headings above it are unchanged, wherever edits have moved it.
  * A blank line has no key.
  */
 function keyOf(document: MarkdownDocument, line: number): string | undefined {
-  const block = document.blockAt(line);
-  if (!block) return undefined;
-  const key = getOrAdd(document.derive(blockKeys), block.start, () =>
-    shortHash(document.path, ...document.trailAt(block.start), document.text(block)),
-  );
-  return `${key}.${line - block.start}`;
+  const keys = document.derive(lineKeys);
+  const block = keys.has(line) ? undefined : document.blockAt(line);
+  if (block) {
+    const hash = shortHash(document.path, ...document.trailAt(block.start), document.text(block));
+    for (let at = block.start; at <= block.end; at++) keys.set(at, `${hash}.${at - block.start}`);
+  }
+  return keys.get(line);
 }
 
 function linesOf(ranges: readonly LineRange[]): number[] {
@@ -53,7 +54,6 @@ function runsWhere(
 /** The runs of a passage that the caller holds. */
 function heldRuns(passage: Passage, held: ReadonlySet<string>): LineRange[] {
   const { source, served } = passage;
-  if (held.size === 0) return [];
   if (!source) return keysOf(passage).every((key) => held.has(key)) ? [passage] : [];
   const runs = runsWhere(source, served, (key) => held.has(key));
   // A heading or a fence's edge alone is no saving, and what is new reads better with it.
@@ -86,11 +86,15 @@ export function withoutHeld<T extends ReplySection>(sections: readonly T[], know
     const rest = passage.source ? remainder({ document: passage.source, ranges: passage.served }, runs) : [];
     return passage.source && rest.length > 0 ? [quote(passage.source, rest)] : [];
   };
-  const thinned = sections.map((section) => ({
-    ...section,
-    passages: section.passages?.flatMap(thin),
-    once: section.once?.filter((line) => !keys.has(shortHash(line))),
-  }));
+  const thinned = sections.map((section) =>
+    keys.size === 0
+      ? section
+      : {
+          ...section,
+          passages: section.passages?.flatMap(thin),
+          once: section.once?.filter((line) => !keys.has(shortHash(line))),
+        },
+  );
   const sent = [
     ...passagesIn(sections).flatMap(keysOf),
     ...sections.flatMap(({ once = [] }) => once.map((line) => shortHash(line))),

@@ -1,4 +1,4 @@
-import { sum } from "../base/collections.js";
+import { getOrAdd, sum } from "../base/collections.js";
 import { formatRange, type LineRange, mergeRanges } from "../base/ranges.js";
 import type { MarkdownDocument } from "../markdown/document.js";
 import { fenceFrame } from "../markdown/framing.js";
@@ -24,8 +24,14 @@ export interface Passage extends LineRange {
   readonly source?: MarkdownDocument;
 }
 
+const trailsByLine = (): Map<number, string> => new Map();
+
 /** The two nearest headings that tell something. One that opens the passage is quoted, and so is not repeated. */
 export function trailOf(document: MarkdownDocument, line: number): string {
+  return getOrAdd(document.derive(trailsByLine), line, () => findTrail(document, line));
+}
+
+function findTrail(document: MarkdownDocument, line: number): string {
   const section = document.sectionAt(line);
   const above = document
     .trailAt(line)
@@ -35,8 +41,8 @@ export function trailOf(document: MarkdownDocument, line: number): string {
   return formatTrail((telling.length > 0 ? telling : above).slice(-2));
 }
 
-export function headerOf({ path, trail, ...range }: Omit<Passage, "text" | "served">): string {
-  return `${path}:${formatRange(range)}${trail && ` (${trail})`}`;
+export function headerOf(passage: Omit<Passage, "text" | "served">): string {
+  return `${passage.path}:${formatRange(passage)}${passage.trail && ` (${passage.trail})`}`;
 }
 
 export function headerFor(document: MarkdownDocument, { start, end }: LineRange): string {
@@ -58,7 +64,8 @@ export function quote(document: MarkdownDocument, ranges: readonly LineRange[]):
   const served = runs.map((run) => ({
     path: document.path,
     hash: document.hash,
-    ...run,
+    start: run.start,
+    end: run.end,
     tokens: document.tokens(run),
   }));
   return {

@@ -34,12 +34,12 @@ export class Quoted {
   /** What is not quoted yet, unless that is headings alone. */
   rest({ document, ranges }: Excerpt): LineRange[] {
     const known = this.ranges.get(document.path) ?? [];
-    const rest = ranges.flatMap((range) =>
-      remainder(
-        { document, ranges: [range] },
-        known.filter((each) => overlap(each, range) > 0),
-      ),
-    );
+    const rest: LineRange[] = [];
+    for (const range of ranges) {
+      const quoted = known.filter((each) => overlap(each, range) > 0);
+      const left = quoted.length > 0 ? remainder({ document, ranges: [range] }, quoted) : [document.trim(range)];
+      rest.push(...left.filter(({ start, end }) => start <= end));
+    }
     return rest.some((range) => document.blocksIn(range).some(({ kind }) => kind !== "heading")) ? rest : [];
   }
 }

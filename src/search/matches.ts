@@ -6,9 +6,11 @@ import { PASSAGE_FIELDS, type Segment } from "./segment.js";
 export interface TermTable {
   readonly termOf: Uint8Array;
   readonly strengthOf: Float32Array;
+  /** The ids of the words that satisfy any, in rising order. */
+  readonly wanted: Uint32Array;
 }
 
-let table: TermTable = { termOf: new Uint8Array(0), strengthOf: new Float32Array(0) };
+let table: Omit<TermTable, "wanted"> = { termOf: new Uint8Array(0), strengthOf: new Float32Array(0) };
 
 /** Valid until the next call: fresh memory for each query would cost more than the query. */
 export function termTable(terms: readonly Term[], words: number): TermTable {
@@ -22,7 +24,20 @@ export function termTable(terms: readonly Term[], words: number): TermTable {
       table.strengthOf[id] = strength;
     }
   }
-  return table;
+  const wanted = new Set(terms.flatMap(({ matches }) => [...matches.keys()]));
+  return { termOf: table.termOf, strengthOf: table.strengthOf, wanted: Uint32Array.from(wanted).sort() };
+}
+
+/** The first place from `from` on whose word is not below this one. */
+function placeOf(words: Uint32Array, word: number, from: number): number {
+  let low = from;
+  let high = words.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((words[middle] as number) < word) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The passages that hold any term, as parallel lists. */
@@ -43,16 +58,18 @@ function matchSegment(
   found: Matches,
   index: number,
   { postings, passages }: Segment,
-  { termOf, strengthOf }: TermTable,
+  { termOf, strengthOf, wanted }: TermTable,
 ): void {
   const { words, ends, entries } = postings;
   const terms = found.holders.length;
   let rows: Map<number, number> | undefined;
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at] as number;
-    if (termOf[word] === 0) continue;
+  for (let next = 0, at = 0; next < wanted.length; next++) {
+    const word = wanted[next] as number;
+    at = placeOf(words, word, at);
+    if (at === words.length) return;
+    if (words[at] !== word) continue;
     const term = (termOf[word] as number) - 1;
-    for (let entry = ends[at - 1] ?? 0; entry < (ends[at] as number); entry++) {
+    for (let entry = at > 0 ? (ends[at - 1] as number) : 0; entry < (ends[at] as number); entry++) {
       const part = (entries[entry] as number) >>> COUNT_BITS;
       // Part 0 is the document's name. A document that only its name matches is found by its first passage.
       const passage = Math.max(0, part - 1);

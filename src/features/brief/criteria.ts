@@ -60,24 +60,24 @@ export interface Rivalry {
   readonly fitting: Requirement;
 }
 
+const withoutIds = (text: string): string[] => [...termsOf(text.replace(/\b[A-Z]+-?\d+\b/g, "")).keys()];
+
+const ownWords = new WeakMap<Requirement, string[]>();
+
+const wordsOf = (criterion: Requirement): string[] =>
+  getOrAdd(ownWords, criterion, () => withoutIds(criterion.document.text(criterion).slice(0, 8_000)));
+
 /** Where nothing that a task cites shares a word with it, and an uncited criterion says what its title does. */
 export function rivalOf(
   index: RequirementIndex,
   cited: readonly Requirement[],
   { title, topic }: TaskTopic,
 ): Rivalry | undefined {
-  const words = [...termsOf(title.replace(/\b[A-Z]+-?\d+\b/g, "")).keys()];
-  const ownTerms = (criterion: Requirement): Terms =>
-    termsOf(
-      criterion.document
-        .text(criterion)
-        .slice(0, 8_000)
-        .replace(/\b[A-Z]+-?\d+\b/g, ""),
-    );
   const isForeign = (each: Requirement): boolean =>
-    leavesOf(each).every((leaf) => ![...ownTerms(leaf).keys()].some((term) => topic.has(term)));
+    leavesOf(each).every((leaf) => !wordsOf(leaf).some((term) => topic.has(term)));
   const foreign = cited.find(isForeign);
   if (!foreign) return undefined;
+  const words = withoutIds(title);
   const shared = (criterion: Requirement): number => words.filter((word) => termsFor(criterion).has(word)).length;
   const least = Math.max(
     CRITERIA.rivalWords,

@@ -13,7 +13,7 @@ import { baseName } from "../../workspace/paths.js";
 import { extentsOf } from "./extents.js";
 import type { Searched } from "./find.js";
 import { renderHit, renderNotSearched, renderUnfinished, type ShownHit } from "./render.js";
-import { bodyLines, Said } from "./said.js";
+import { hasBody, Said } from "./said.js";
 import { snippetOf } from "./snippets.js";
 
 /** The budget is a ceiling. Weaker hits grow only while the reply is within this share of it, or this many tokens. */
@@ -88,9 +88,8 @@ class HitWriter {
 
   /** A hit with nothing new to quote is a copy of the one that quoted it. */
   private foldIfSaid(document: MarkdownDocument, hit: Hit): boolean {
-    const quoters = bodyLines(document, hit).map((line) => this.said.by(document, line));
-    const [original] = quoters;
-    if (!original || quoters.includes(undefined)) return false;
+    const original = this.said.allBy(document, hit);
+    if (!original) return false;
     const name = this.copyName(hit.ref, original.spec);
     const isNew = original.path !== document.path && !original.copies.includes(name);
     if (isNew && this.budget.offer(name, COPY_TOKENS)) {
@@ -130,8 +129,7 @@ class HitWriter {
     for (const extent of this.hits.length === 0 ? ifLeading : ifWeaker) {
       const range = document.trim(extent);
       if (this.budget.costOfLines(document, range) > room.whole) continue;
-      const lines = bodyLines(document, range);
-      if (lines.length === 0 || lines.some((line) => this.said.by(document, line))) continue;
+      if (!this.said.isAllNew(document, range)) continue;
       const outcome = this.hits.length === 0 ? this.outcomeBeside(document, range, room) : [];
       const passage = quote(document, [range, ...outcome]);
       // A part keeps the range of its passage, which says where the other matches are.
@@ -153,12 +151,12 @@ class HitWriter {
     if (!outcome || overlap(outcome, range) > 0) return [];
     const tokens = Math.min(OUTCOME_TOKENS, room.whole - this.budget.costOfLines(document, range));
     const start = startOf(this.budget, document, outcome, tokens, true);
-    return start && bodyLines(document, start).length > 0 ? [start] : [];
+    return start && hasBody(document, start) ? [start] : [];
   }
 
   private quoteExcerpt(document: MarkdownDocument, hit: Hit, room: Room): Quoted {
-    const isSaid = (line: number): boolean => this.said.by(document, line) !== undefined;
-    const limits = { room: room.excerpt, firstLine: room.line, isSaid };
+    const isNew = (line: number): boolean => this.said.isAllNew(document, { start: line, end: line });
+    const limits = { room: room.excerpt, firstLine: room.line, isNew };
     return this.describe(hit, snippetOf(document, hit, this.found, limits), false);
   }
 

@@ -6,7 +6,6 @@ import { GAP, type Passage, partialQuote } from "../../reply/passage.js";
 import { lineWorth } from "../../search/closeness.js";
 import type { Found, Hit } from "../../search/search.js";
 import { fold, stemOf } from "../../search/tokenizer.js";
-import { isBody } from "./said.js";
 
 const LEAD_CHARACTERS = 50;
 const MIN_TOKENS = 10;
@@ -34,8 +33,8 @@ export interface SnippetLimits {
   readonly room: number;
   /** What its best line may take, even beyond `room`. */
   readonly firstLine: number;
-  /** Whether the reply holds a line already. */
-  readonly isSaid: (line: number) => boolean;
+  /** Whether a line says something that the reply does not hold yet. */
+  readonly isNew: (line: number) => boolean;
 }
 
 /** Picks the lines of one hit that matter most. */
@@ -64,7 +63,7 @@ class Snippet {
     // A line under a matching heading shares in that match.
     const standing = (line: number): number =>
       this.worthOf(line, found.worth) + this.worthOf(document.sectionAt(line)?.start ?? 0, found.worth) / 2;
-    this.showMatches(matched.filter((line) => standing(line) >= bar && this.isBody(line)));
+    this.showMatches(matched.filter((line) => standing(line) >= bar && this.limits.isNew(line)));
     const [anchor] = this.shown.keys();
     // What follows a matching heading, or a short match, is usually the answer.
     if (anchor !== undefined) this.showFrom(anchor + 1, this.limits.room / 2, anchor);
@@ -86,10 +85,6 @@ class Snippet {
     return lines.length === 0
       ? undefined
       : lines.reduce((top, line) => (this.worthOf(line, worth) > this.worthOf(top, worth) ? line : top));
-  }
-
-  private isBody(line: number): boolean {
-    return isBody(this.document, line) && !this.limits.isSaid(line);
   }
 
   private showMatches(lines: readonly number[]): void {
@@ -115,7 +110,7 @@ class Snippet {
       line <= this.end && this.left > Math.max(MIN_TOKENS, first === undefined ? 0 : keeping);
       line++
     ) {
-      if (this.shown.has(line) || !this.isBody(line)) continue;
+      if (this.shown.has(line) || !this.limits.isNew(line)) continue;
       const isGenerated = hit.ref.taskFormat?.boilerplate?.(document, { start: line, end: line }).length;
       if (first !== undefined && (isGenerated || document.sectionAt(line) !== document.sectionAt(first))) return;
       first ??= line;

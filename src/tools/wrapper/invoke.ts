@@ -39,6 +39,8 @@ export interface InvokeOptions {
   readonly progress?: Progress;
   /** A person at a terminal can wait, and can stop it. */
   readonly patient?: boolean;
+  /** Nobody reads the typed result, so it is not checked. */
+  readonly isTextOnly?: boolean;
   /** Aborted when the client cancels the call. */
   readonly signal?: AbortSignal;
 }
@@ -121,9 +123,8 @@ async function answer(
     call = new ToolCall(runtime, projectPath, stop.signal, options.progress, settlesAt);
     const work = runAgainstCode(tool, args, call);
     // A write keeps its turn until it has really ended, and its reply must say whether it happened.
-    const result = tool.result.parse(
-      await (options.patient || tool.effects.changes !== "nothing" ? work : withinTime(work, stop)),
-    );
+    const found = await (options.patient || tool.effects.changes !== "nothing" ? work : withinTime(work, stop));
+    const result = options.isTextOnly ? found : tool.result.parse(found);
     if (options.signal && performance.now() - started > NOTICED_MS) await call.stopIfCancelled();
     const saveProblem = runtime.tracker.problem();
     if (saveProblem) call.warn(saveProblem);
