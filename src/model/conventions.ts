@@ -15,6 +15,7 @@ export interface Artifact {
   readonly path: string;
   /** Texts that it must hold, as written. */
   readonly contains: readonly string[];
+  readonly exports: readonly string[];
   readonly minLines: number;
 }
 

@@ -24,28 +24,30 @@ function holdsPattern(text: string, pattern: string): boolean {
   return pieces.length > 1 && text.split("\n").some(holdsAll);
 }
 
+const lackOf = (text: string, wanted: string): string | false =>
+  !text.includes(wanted) && !holdsPattern(text, wanted) && `lacks the text "${clip(wanted, 60)}"`;
+
 /** A name must stand as a word of its own. */
-function lackOf(text: string, wanted: string): string | false {
-  const quoted = `"${clip(wanted, 60)}"`;
-  if (!text.includes(wanted)) return !holdsPattern(text, wanted) && `lacks the text ${quoted}`;
-  return /^\w+$/.test(wanted) && placeOfWord(text, wanted) < 0 && `has ${quoted} only within a longer word`;
-}
+const lackOfName = (text: string, name: string): string | false =>
+  lackOf(text, name) ||
+  (/^\w+$/.test(name) && placeOfWord(text, name) < 0 && `has "${clip(name, 60)}" only within a longer word`);
 
 /** Empty where the file is as promised. */
 async function faultsOf(
   project: ProjectSnapshot,
   base: string,
-  { path, contains, minLines }: Artifact,
+  { path, contains, exports, minLines }: Artifact,
 ): Promise<string[]> {
   const placed = await placePath(project, base, path, true);
   if (!placed) return ["was not checked, as it is not one file of this project"];
   if (placed.kind === "absent") return [`is missing${placed.namesake ? ` (${placed.namesake} exists)` : ""}`];
-  if (contains.length === 0 && minLines === 0) return [];
+  if (contains.length + exports.length === 0 && minLines === 0) return [];
   const text = placed.kind === "file" ? sourceOf(project).text(placed.path) : undefined;
   if (text === undefined) return ["exists, but could not be read"];
   const lines = text.split(/\r\n|\r|\n/).length - Number(/(?:^|[\r\n])$/.test(text.slice(-1)));
   return present([
     ...contains.map((wanted) => lackOf(text, wanted)),
+    ...exports.map((name) => lackOfName(text, name)),
     lines < minLines && `has ${count(lines, "line")}, not ${minLines}`,
   ]);
 }

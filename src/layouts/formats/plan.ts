@@ -142,8 +142,9 @@ function artifactsIn(document: MarkdownDocument): Artifact[] {
   const items = asItems(field(document.frontMatter.fields, "must_haves", "artifacts")).slice(0, MAX_REFERENCES);
   return items.flatMap((item) => {
     const path = asText(field(item, "path")) || pathsIn(asText(item).split(/\s/, 1)[0] ?? "")[0];
-    const contains = [...asList(field(item, "contains")), ...asList(field(item, "exports"))];
-    return path ? { path, contains, minLines: Number(asText(field(item, "min_lines"))) || 0 } : [];
+    const contains = asList(field(item, "contains"));
+    const exports = asList(field(item, "exports"));
+    return path ? { path, contains, exports, minLines: Number(asText(field(item, "min_lines"))) || 0 } : [];
   });
 }
 

@@ -122,7 +122,7 @@ describe("verifier", () => {
       "{ path: src/c.ts, contains: ebb, exports: [flow], min_lines: 9 }",
       "{ path: ../d.ts }",
       "{ path: src/a.ts, exports: [tid], min_lines: 2 }",
-      '{ path: src/a.ts, contains: "ti.*;", min_lines: 1 }',
+      '{ path: src/a.ts, contains: ["ti.*;", tid], min_lines: 1 }',
       "{ path: Dockerfile }",
     ];
     const root = repository({
