@@ -4,7 +4,7 @@ import type { Candidate } from "../../code/done-signs.js";
 import type { PlacedPath } from "../../code/task-paths.js";
 import { writtenPathsOf } from "../../code/written-paths.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import { type FormerPath, type FormerPaths, PathHistory } from "../checks/former-paths.js";
+import { type FormerPath, type FormerPaths, formerPathsAtHand } from "../checks/former-paths.js";
 
 /** Nothing is known of one that is `unexplained`, but it need not be new. */
 export type Absence = { readonly kind: "new" | "unexplained" } | ({ readonly kind: "moved" | "gone" } & FormerPath);
@@ -35,7 +35,6 @@ export async function absencesIn(project: ProjectSnapshot, tasks: readonly Candi
   );
   const { git } = project;
   const paths = absent.map(({ placed }) => placed.path);
-  const former =
-    git && paths.length > 0 ? await project.state.store(PathHistory).atHand(project, git, paths) : undefined;
+  const former = git && paths.length > 0 ? await formerPathsAtHand(project, git, paths) : undefined;
   return new Map(absent.map(({ task, placed }) => [placed.path, absenceOf(project, task, placed, former)]));
 }

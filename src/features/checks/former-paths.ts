@@ -1,11 +1,10 @@
 import { getOrAdd, unique } from "../../base/collections.js";
 import { within } from "../../base/waiting.js";
 import { SourceTree } from "../../code/source-tree.js";
-import { departuresSince, isAncestor } from "../../git/mainline.js";
-import type { Commit, CommitChanges, FileChange } from "../../git/output.js";
+import { departuresIn } from "../../git/mainline.js";
+import type { Commit, FileChange } from "../../git/output.js";
 import type { Git } from "../../git/repository.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
-import type { Store } from "../../project/state.js";
 import { baseName, folderOf, foldersAbove } from "../../workspace/paths.js";
 import { uncommittedChange, WORK_TREE } from "./range.js";
 
@@ -59,55 +58,37 @@ export class FormerPaths {
   }
 }
 
-/** The commits that deleted or renamed files. After a new commit only that one is read. */
-export class PathHistory implements Store {
-  private known?: { readonly head: string; readonly commits: readonly CommitChanges[] } | undefined;
-  private readonly byChange = new WeakMap<object, FormerPaths>();
+const byChange = new WeakMap<object, FormerPaths>();
 
-  async formerPaths(project: ProjectSnapshot, git: Git): Promise<FormerPaths> {
-    const [uncommitted, commits] = await Promise.all([uncommittedChange(project, git), this.departures(git)]);
-    return getOrAdd(this.byChange, uncommitted, () => new FormerPaths([{ ...WORK_TREE, ...uncommitted }, ...commits]));
-  }
+export async function formerPaths(project: ProjectSnapshot, git: Git): Promise<FormerPaths> {
+  const [uncommitted, commits] = await Promise.all([uncommittedChange(project, git), departuresIn(git)]);
+  return getOrAdd(byChange, uncommitted, () => new FormerPaths([{ ...WORK_TREE, ...uncommitted }, ...commits]));
+}
 
-  /**
-   * The same for a reply that must be quick, and asks only about these absent paths. It looks at the work tree only if
-   * HEAD has one of them. Undefined while git is still reading, or where it cannot.
-   */
-  async atHand(project: ProjectSnapshot, git: Git, absent: readonly string[]): Promise<FormerPaths | undefined> {
-    const reading = git.remember("paths at HEAD", "", async () => {
-      try {
-        const [commits, files] = await Promise.all([this.departures(git), git.committedFiles()]);
-        return {
-          former: new FormerPaths(commits),
-          files: new Set([...files, ...files.map(baseName), ...unique(files.map(folderOf))]),
-        };
-      } catch {
-        return undefined;
-      }
-    });
-    // Only the first call at a HEAD waits.
-    const patience = git.remember("wait for paths", "", () => within(reading, WAIT_MS, () => undefined));
-    const known = await Promise.race([reading, patience]);
-    return known && absent.some((path) => known.files.has(path))
-      ? this.formerPaths(project, git).catch(() => undefined)
-      : known?.former;
-  }
-
-  clear(): void {
-    this.known = undefined;
-  }
-
-  private departures(git: Git): Promise<readonly CommitChanges[]> {
-    return git.remember("departures", "", () => this.read(git));
-  }
-
-  private async read(git: Git): Promise<readonly CommitChanges[]> {
-    const [head, isShallow] = await Promise.all([git.head(), git.isShallow()]);
-    const { known } = this;
-    const earlier = known && (await isAncestor(git, known.head)) ? known : undefined;
-    const commits = [...(await departuresSince(git, earlier?.head)), ...(earlier?.commits ?? [])];
-    // A shallow history can grow at its far end.
-    this.known = head && !isShallow ? { head, commits } : undefined;
-    return commits;
-  }
+/**
+ * The same for a reply that must be quick, and asks only about these absent paths. It looks at the work tree only if
+ * HEAD has one of them. Undefined while git is still reading, or where it cannot.
+ */
+export async function formerPathsAtHand(
+  project: ProjectSnapshot,
+  git: Git,
+  absent: readonly string[],
+): Promise<FormerPaths | undefined> {
+  const reading = git.remember("paths at HEAD", "", async () => {
+    try {
+      const [commits, files] = await Promise.all([departuresIn(git), git.committedFiles()]);
+      return {
+        former: new FormerPaths(commits),
+        files: new Set([...files, ...files.map(baseName), ...unique(files.map(folderOf))]),
+      };
+    } catch {
+      return undefined;
+    }
+  });
+  // Only the first call at a HEAD waits.
+  const patience = git.remember("wait for paths", "", () => within(reading, WAIT_MS, () => undefined));
+  const known = await Promise.race([reading, patience]);
+  return known && absent.some((path) => known.files.has(path))
+    ? formerPaths(project, git).catch(() => undefined)
+    : known?.former;
 }

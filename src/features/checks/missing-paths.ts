@@ -9,7 +9,7 @@ import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { isRequired } from "../../tasks/next.js";
 import { foldersAbove, isMarkdown, isWithin, joinPath, withoutExtension } from "../../workspace/paths.js";
 import { isOn, type Observation } from "./finding.js";
-import { type FormerPath, type FormerPaths, PathHistory } from "./former-paths.js";
+import { type FormerPath, type FormerPaths, formerPaths } from "./former-paths.js";
 import { type Comparison, nameOfCommit } from "./range.js";
 import { type HeldDocument, ignoredFiles, isOnFinishedTask } from "./standing.js";
 
@@ -105,7 +105,7 @@ export async function missingPaths(
       if (tree.hasFile(full) || workspace.stat(full) || isIgnored(full)) continue;
       // Specs are archived and renamed in the usual course of work.
       if (inventory.folders.some((folder) => folder !== "" && isWithin(folder, full))) continue;
-      former ??= git && (await project.state.store(PathHistory).formerPaths(project, git));
+      former ??= git && (await formerPaths(project, git));
       // A path that history held in full is not a shortened one that some other file ends with.
       if (tree.resolve(text).length > 0 && !(text.includes("/") && former?.held(full))) continue;
       const past = text.includes("/") || isCode(text) ? former?.find(text) : undefined;
