@@ -90,11 +90,12 @@ function outdatedLines(
   const { successor } = loss;
   // Even an example or a denial is out of date where the thing lives on under a name that the spec does not know.
   const isRenamed = loss.wasDeclared && successor !== undefined && !project.read(ref)?.text().includes(successor);
+  // Guides and research are full of the names of libraries, so they are held only to those that were the project's own.
+  const wasOwn = loss.wasDeclared || successor !== undefined;
+  if (!spec && !wasOwn) return [];
   if (standing === "living") return name.lines.length === 0 && isRenamed ? name.asides : name.lines;
   // Work in hand may itself remove a name, or bring back one that went before it was planned.
   const isOwnWork = all.some(({ disowned }) => disowned.includes(name.name)) || (standing === "proposal" && !isRenamed);
-  // It is held only to names that were the project's own: its research is full of those of libraries.
-  const wasOwn = loss.wasDeclared || successor !== undefined;
   return isOwnWork || !wasOwn || loss.age >= Math.max(born, 0) ? [] : name.lines;
 }
 

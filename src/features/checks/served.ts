@@ -9,7 +9,7 @@ import { baseName, joinPath } from "../../workspace/paths.js";
 import { isWarnedOf, type Rule } from "./finding.js";
 import { citedPaths, missingPaths } from "./missing-paths.js";
 import { missingSymbols } from "./missing-symbols.js";
-import { type HeldDocument, heldDocument } from "./standing.js";
+import { type HeldDocument, heldAt } from "./standing.js";
 
 const MAX_NAMED = 5;
 
@@ -104,8 +104,7 @@ export async function deadMentions(project: ProjectSnapshot, passages: readonly 
   if (passages.length === 0 || !(await sourceOf(project).hasCode())) return [];
   const lines: string[] = [];
   for (const [path, own] of groupBy(passages, (passage) => passage.path)) {
-    const ref = project.inventory.documentsByPath.get(path);
-    const document = ref && heldDocument(project, ref);
+    const document = heldAt(project, path);
     const dead = document ? await deadIn(project, document, own) : [];
     if (dead.length > 0) lines.push(`${path} cites what the code does not have: ${listSome(dead, MAX_NAMED)}.`);
   }

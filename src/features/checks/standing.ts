@@ -2,7 +2,9 @@ import { globMatcher, type PathMatcher } from "../../base/glob.js";
 import type { FileRules } from "../../code/removals.js";
 import { isGenerated, isSource } from "../../code/source-files.js";
 import type { DocumentRef } from "../../model/documents.js";
+import type { Guide } from "../../model/guide.js";
 import { type Spec, type SpecKind, specOf } from "../../model/spec.js";
+import { guidesAbove } from "../../project/guides.js";
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { kindOf } from "../../project/summaries.js";
 import { isRequired } from "../../tasks/next.js";
@@ -40,18 +42,29 @@ export function standingOf(project: ProjectSnapshot, spec: Spec): Standing {
   return spec.finished || (tasks.length > 0 && !tasks.some(isRequired)) ? "record" : standing;
 }
 
+function heldGuide({ ref, kind, base }: Guide): HeldDocument | undefined {
+  return kind === "steering" || kind === "rule" ? { ref, spec: undefined, base, standing: "living" } : undefined;
+}
+
 /** Undefined for a document that is not held against the code. Reports, summaries, decisions and finished plans are records. */
 export function heldDocument(project: ProjectSnapshot, ref: DocumentRef): HeldDocument | undefined {
   const owner = project.inventory.owners.get(ref);
   const guide = owner ? undefined : project.inventory.guides.find((each) => each.ref === ref);
-  if (guide?.kind === "steering" || guide?.kind === "rule")
-    return { ref, spec: undefined, base: guide.base, standing: "living" };
+  if (guide) return heldGuide(guide);
   const spec = owner && specOf(owner);
   if (!spec || ref.archived || ref.role === "other" || ref.role === "summary") return undefined;
   const standing = standingOf(project, spec);
   if (standing === "record") return undefined;
   const own = standing !== "living" && ref.taskFormat ? project.tasks(spec).filter((task) => task.ref === ref) : [];
   return own.length > 0 && !own.some(isRequired) ? undefined : { ref, spec, base: spec.layout.base, standing };
+}
+
+/** The same by path, which may be that of a rule file outside the layouts. */
+export function heldAt(project: ProjectSnapshot, path: string): HeldDocument | undefined {
+  const ref = project.inventory.documentsByPath.get(path);
+  if (ref) return heldDocument(project, ref);
+  const guide = guidesAbove(project, [path]).find((each) => each.ref.path === path);
+  return guide && heldGuide(guide);
 }
 
 /** The lines of a held document that are a record: those of its finished tasks. */

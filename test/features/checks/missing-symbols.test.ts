@@ -132,6 +132,22 @@ describe("a served passage", () => {
     expect(await open(root).text("get_spec", { name: "loom" })).not.toContain("Warning");
   });
 
+  test("of a rule file has it for the project's own names, and of a decision record not", async () => {
+    const said = "All cloth goes through `throwShuttle()` in `src/warp.ts`, which may raise `RangeError`.";
+    const root = start({
+      [CODE]: `${withName("throwShuttle")}throw new RangeError();\n`,
+      ".cursor/rules/cloth.mdc": `---\nglobs: src/**\n---\n${said}\n`,
+      "docs/adr/0001-cloth.md": `# Cloth\n\nStatus: accepted\n\n## Decision\n\n${said}\n`,
+    });
+    git(root, ["mv", "src/warp.ts", "src/beam.ts"]);
+    commit(root, { [CODE]: KEPT });
+    const { call } = open(root);
+    expect((await call("get-steering-context", { files: [CODE] })).warnings).toEqual([
+      ".cursor/rules/cloth.mdc cites what the code does not have: throwShuttle (line 4), src/warp.ts (line 4, now src/beam.ts).",
+    ]);
+    expect((await call("get_spec", { name: "docs/adr/0001-cloth.md" })).warnings).toBeUndefined();
+  });
+
   test("does not wait long for the source, and says so", async () => {
     setLimits({ compareMilliseconds: 0 });
     expect(await open(start()).text("get_spec", { name: "loom" })).toContain("not compared with the code");
