@@ -21,13 +21,15 @@ const between = (open: string, close: string): string => `${open}[^]*?(?:${close
 const QUOTED = either(quoted('"'), quoted("'"));
 const LONG_QUOTED = either(quoted('"', ""), quoted("'", ""));
 const TRIPLE = `"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
-const HERE = raw`<<[<~-]? ?["']?(?<end>[A-Z_]{2,40})\b[^]*?(?:\n[ \t]*\k<end>\b|$)`;
+/** A here-document. Elsewhere than in a shell, `<<` before a space is an operator. */
+const here = (open: string): string => raw`${open}["']?(?<end>[A-Z_]{2,40})\b[^]*?(?:\n[ \t]*\k<end>\b|$)`;
 /** A slash opens a pattern where no value stands before it. */
 const REGEX = raw`/(?<=(?:[=(,:;!&|?{[\n]|=>|\breturn|\bcase)[ \t]{0,40}/)(?![/*>])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?`;
 const SCRIPT = either(QUOTED, quoted("`", ""), REGEX);
-/** After a word, it is more often a pattern of files. */
-const BLOCK = between(raw`(?<![\w.])/\*`, raw`\*/`);
+const BLOCK = between(raw`/\*`, raw`\*/`);
 const SLASHES = either(raw`(?<![:\\])//.*`, BLOCK);
+/** In markup, a star after a word and a slash is a pattern of files. */
+const SLASHES_AMID_MARKUP = either(raw`(?<![:\\])//.*`, raw`(?<![\w.])${BLOCK}`);
 const HASH = raw`(?<!\S)#(?!!).*`;
 const MARKUP = "<!--[^]*?(?:-->|$)";
 const DOCSTRING = raw`"""(?<=(?:^|:\n)\s{0,40}""")[^]*?(?:"""|$)`;
@@ -35,7 +37,8 @@ const DOCSTRING = raw`"""(?<=(?:^|:\n)\s{0,40}""")[^]*?(?:"""|$)`;
 type Row = readonly [extensions: string, comment: string, text: string, spacing: Spacing];
 
 const SYNTAXES: readonly Row[] = [
-  ["ts tsx mts cts js jsx mjs cjs", SLASHES, SCRIPT, "free"],
+  ["ts mts cts mjs cjs", SLASHES, SCRIPT, "free"],
+  ["tsx js jsx", SLASHES_AMID_MARKUP, SCRIPT, "free"],
   [
     "go java kt kts scala groovy swift m mm c h cc cpp cxx hh hpp cu cs fs dart zig sol proto prisma pkl json jsonc",
     SLASHES,
@@ -44,17 +47,18 @@ const SYNTAXES: readonly Row[] = [
   ],
   ["rs", SLASHES, either(raw`\br(?<marks>#{0,8})"[^]*?(?:"\k<marks>|$)`, quoted('"', ""), raw`'\\?.'`), "free"],
   ["py", either(HASH, DOCSTRING), either(TRIPLE, QUOTED), "free"],
-  ["rb pl", either(HASH, between(raw`(?<!.)=begin`, raw`\n=end`)), either(HERE, QUOTED, REGEX), "free"],
+  ["rb pl", either(HASH, between(raw`(?<!.)=begin`, raw`\n=end`)), either(here("<<[~-]?"), QUOTED, REGEX), "free"],
   ["r jl ex exs nim gd graphql toml", HASH, either(TRIPLE, QUOTED), "free"],
-  ["php tf hcl", either(SLASHES, raw`(?<!\S)#(?!\[).*`), either(HERE, QUOTED), "free"],
+  ["php", either(SLASHES_AMID_MARKUP, raw`(?<!\S)#(?!\[).*`), either(here("<<< ?"), QUOTED), "free"],
+  ["tf hcl", either(SLASHES, HASH), either(here("<<-?"), QUOTED), "free"],
   ["sql", either("--.*", BLOCK), LONG_QUOTED, "free"],
   ["lua", either(between(raw`--\[\[`, raw`\]\]`), "--.*"), QUOTED, "free"],
   ["hs", either(between(raw`\{-(?!#)`, raw`-\}`), "--.*"), quoted('"'), "free"],
   ["html htm xml xaml plist twig erb", MARKUP, quoted('"'), "free"],
-  ["vue svelte astro", either(MARKUP, SLASHES), SCRIPT, "free"],
+  ["vue svelte astro", either(MARKUP, SLASHES_AMID_MARKUP), SCRIPT, "free"],
   ["css", BLOCK, QUOTED, "style"],
   ["scss less", either(raw`(?<![:(])//.*`, BLOCK), QUOTED, "style"],
-  ["sh bash zsh", HASH, either(HERE, raw`\\.`, quoted('"', ""), "'[^']*'?"), "words"],
+  ["sh bash zsh", HASH, either(here("<<-? ?"), raw`\\.`, quoted('"', ""), "'[^']*'?"), "words"],
   ["ps1", either(between("<#", "#>"), HASH), QUOTED, "words"],
   // The empty one is that of `Dockerfile` and `Makefile`.
   ["yml yaml ini conf cfg properties cmake nix dockerfile mk ", HASH, QUOTED, "words"],
