@@ -88,7 +88,7 @@ function neverWas({ text }: CitedPath): Omit<Observation, "file"> {
 export async function missingPaths(
   project: ProjectSnapshot,
   documents: readonly HeldDocument[],
-  { gate }: Comparison,
+  { gate, excuse }: Comparison,
 ): Promise<Observation[]> {
   const { git, workspace, inventory } = project;
   const tree = await sourceOf(project).tree();
@@ -127,7 +127,10 @@ export async function missingPaths(
       // An open task may be about to create a file, but hardly one that lives on under another name.
       if (!what.successor) {
         planned ??= await plannedPaths(await project.widen());
-        if (planned.resolve(text).length > 0) continue;
+        if (planned.resolve(text).length > 0) {
+          excuse?.(text);
+          continue;
+        }
       }
       const place = { spec: spec?.name, file: ref.path, line: lines[0] as number, lines, files: [text] };
       // A proposal may be the very work that removes a file.

@@ -141,7 +141,8 @@ export async function missingSymbols(
     if (loss && !loss.isExempt) lines = outdatedLines(project, suspect, loss, history?.ageOf(document.ref.path) ?? 0);
     else if (!loss && document.spec && document.standing === "living" && standsAmongExisting(name, cited, existing)) {
       planned ??= await plannedWords(await project.widen());
-      if (!planned.has(name.name)) lines = name.lines;
+      if (planned.has(name.name)) comparison.excuse?.(name.name);
+      else lines = name.lines;
     }
     const open = lines.filter((line) => !isOnFinishedTask(project, document, line));
     if (open.length > 0) found.push(observation(document, name.name, open, loss));

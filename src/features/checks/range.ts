@@ -145,4 +145,6 @@ export interface Comparison {
   readonly gate?: Gate | undefined;
   /** Told what could not be compared, and why. */
   skip(why: string): void;
+  /** Told of a name or path that would be missing, were an open task not about to create it. */
+  excuse?(text: string): void;
 }

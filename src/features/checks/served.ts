@@ -74,8 +74,10 @@ async function deadIn(
     )
     .map(({ text }) => text);
 
+  // The task that excuses one may be in any spec, and finished at any time, so such a one is never cleared.
+  const excused = new Set<string>();
   // check_specs says what could not be compared.
-  const comparison = { skip: () => undefined };
+  const comparison = { skip: () => undefined, excuse: (text: string) => void excused.add(text) };
   const found = [
     ...(names.length > 0 ? await missingSymbols(project, [document], comparison) : []),
     ...(paths.length > 0 ? await missingPaths(project, [document], comparison) : []),
@@ -84,8 +86,8 @@ async function deadIn(
   // The rule has judged all the document's names, which spares its other passages a look at every source file.
   const judged = names.length > 0 ? cited.map(({ name }) => name) : [];
   const standing = await source.existing(judged);
-  for (const name of judged) if (!standing.has(name) && !dead.has(name)) absent.add(name);
-  for (const path of paths.filter((each) => !dead.has(each))) {
+  for (const name of judged) if (!standing.has(name) && !dead.has(name) && !excused.has(name)) absent.add(name);
+  for (const path of paths.filter((each) => !dead.has(each) && !excused.has(each))) {
     const [place] = (await source.tree()).resolve(path);
     if (place === undefined) absent.add(path);
     else places.set(path, place);

@@ -148,6 +148,22 @@ describe("a served passage", () => {
     expect((await call("get_spec", { name: "docs/adr/0001-cloth.md" })).warnings).toBeUndefined();
   });
 
+  test("has it once another spec's task that was to bring the name is finished", async () => {
+    const listed = ["windBobbin", "tieKnot", "cutCloth", "foldCloth"].map((name) => `- \`${name}()\` works.`);
+    const tasks = (mark) => ({
+      ".kiro/specs/fold/tasks.md": `- [${mark}] 1. Add foldCloth, and bring back src/warp.ts\n`,
+    });
+    const root = start({ [SPEC]: lines("# Loom", ...listed, "", "See `src/warp.ts`."), ...tasks(" ") });
+    git(root, ["rm", "-q", "src/warp.ts"]);
+    commit(root, {});
+    const { call } = open(root);
+    expect((await call("get_spec", { name: "loom" })).warnings).toBeUndefined();
+    write(root, tasks("x"));
+    expect((await call("get_spec", { name: "loom" })).warnings).toEqual([
+      `${SPEC} cites what the code does not have: foldCloth (line 5), src/warp.ts (line 7).`,
+    ]);
+  });
+
   test("does not wait long for the source, and says so", async () => {
     setLimits({ compareMilliseconds: 0 });
     expect(await open(start()).text("get_spec", { name: "loom" })).toContain("not compared with the code");
