@@ -33,6 +33,8 @@ export interface Dependency {
 export interface TaskEntry extends LineRange {
   /** Absent where the file gives none. */
   readonly id?: string;
+  /** The line of another task, whose number in its list is the id of this one. */
+  readonly rivalLine?: number;
   /** The list that it is in, where its file holds several. */
   readonly list?: string;
   readonly title: string;

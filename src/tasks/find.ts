@@ -30,7 +30,14 @@ export interface TaskSet {
   readonly implied: ReadonlySet<Task>;
   /** Those named only as the end of a range. */
   readonly bounds?: ReadonlySet<Task>;
+  /** Those named by an id that is also the number of another task in its list. */
+  readonly unsure?: readonly Task[];
 }
+
+/** The id that names a task by the line where it starts. */
+export const lineId = (line: number): string => `@${line}`;
+
+const normalId = (given: string): string => given.trim().toLowerCase().replace(/\.$/, "");
 
 function withId(tasks: readonly Task[], id: string): Task[] {
   const loose = withoutPadding(id);
@@ -38,6 +45,7 @@ function withId(tasks: readonly Task[], id: string): Task[] {
     (task) => task.localId.toLowerCase() === id,
     (task) => withoutPadding(task.localId.toLowerCase()) === loose,
     (task) => task.list.layout.conventions.answersTo(task, loose),
+    (task) => lineId(task.entry.start) === id,
   ];
   return tiers.map((fits) => tasks.filter(fits)).find((found) => found.length > 0) ?? [];
 }
@@ -45,7 +53,7 @@ function withId(tasks: readonly Task[], id: string): Task[] {
 /** The tasks numbered from it, or else those under a heading that starts with it. */
 function inGroup(project: ProjectSnapshot, tasks: readonly Task[], id: string): Task[] {
   const numbered = tasks.filter(({ localId }) => taskKey(localId).startsWith(`${taskKey(id)}.`));
-  if (numbered.length > 0 || !/\d$/.test(id)) return numbered;
+  if (numbered.length > 0 || !/^(?!@).*\d$/.test(id)) return numbered;
   // `2` is not "Phase 2", as it may be a slip for T002. `phase 2` is.
   const heading = new RegExp(
     `^[^\\p{L}\\d]*${taskKey(id)
@@ -80,7 +88,7 @@ function lookUp(
 ): Task[] {
   const tasks = scopes.flatMap((scope) => project.tasks(scope));
   const given = specName ? `${specName}#${local}` : local;
-  const id = local.toLowerCase().replace(/\.$/, "");
+  const id = normalId(local);
   const exact = tasks.find((task) => task.id === given);
   if (exact) return [exact];
   const live = tasks.filter(({ ref }) => !ref.archived);
@@ -138,25 +146,31 @@ export async function findTasks(project: ProjectSnapshot, id: string): Promise<T
   if (!specName) await prepareTasks(project, scopes);
   const named = new Set<Task>();
   const singled = new Set<Task>();
+  const unsure: Task[] = [];
   const tasks = local
     .split(",")
     .filter((item, index) => index === 0 || item.trim() !== "")
     .flatMap((item) => {
-      const ends = item.split(/\.{2,3}/, 2).map((end) => {
+      const ends = item.split(/\.{2,3}/, 2).map((end, _, all) => {
         const found = lookUp(project, scopes, specName, end.trim());
         // The first id decides the spec of the others.
         scopes = [scopeOf((found[0] as Task).list)];
-        if (withId(found, end.trim().toLowerCase()).length > 0) named.add(found[0] as Task);
+        const id = normalId(end);
+        for (const task of withId(found, id)) {
+          named.add(task);
+          if (all.length === 1) singled.add(task);
+          if (task.entry.rivalLine && id !== lineId(task.entry.start)) unsure.push(task);
+        }
         return found;
       });
       const [first = [], last] = ends;
-      if (!last && withId(first, item.trim().toLowerCase()).length > 0) singled.add(first[0] as Task);
       return last ? between(project, first[0] as Task, last.at(-1) as Task) : first;
     });
   return {
     tasks: unique(tasks),
     implied: new Set(tasks.filter((task) => !named.has(task))),
     bounds: new Set([...named].filter((task) => !singled.has(task))),
+    unsure,
   };
 }
 

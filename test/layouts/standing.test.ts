@@ -1,7 +1,9 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CHECKLIST } from "../../src/layouts/formats/checklist/index.js";
 import { MarkdownDocument } from "../../src/markdown/document.js";
 import { DOUBTS } from "../../src/model/doubts.js";
+import { editedText } from "../../src/workspace/edits.js";
 import { open } from "../support/engine.js";
 import { lines, read } from "../support/project.js";
 import { KILN_TASKS } from "../support/samples.js";
@@ -24,9 +26,21 @@ describe("the status of a task without a box", () => {
     ["### Task 1: Fire ✅\n- [ ] load", "done"],
     ["### Task 1: ✅ fire the kiln", "done"],
     ["### Task 1: Fire ✅ completed", "done"],
-    ["### Task 1: Show ✅ beside fired pots\n- [ ] draw it", "pending"],
+    ["### Task 1: Show ✅ beside fired pots\n- [ ] draw it", "done", /though it has open boxes/],
     ["### Task 1: Show `✅`", "pending"],
-    ["### Task 1: Show ✅ beside fired pots", "pending", /taken for text/],
+    ["### Task 1: Show ✅ beside fired pots", "done", /may be text/],
+    ["### Task 1: Fire ✅ merged in #12", "done", /may be text/],
+    ["### Task 1: Fire ✅ merged in #12\n- [x] load", "done"],
+    ["### Task 1: Add a [Done] button", "pending"],
+    ["### Task 1: [Done] button for the kiln", "pending"],
+    ["### Task 1: Move pots to [In Progress]", "pending"],
+    ["### Task 1: [DONE] fire", "done"],
+    ["### Task 1: Fire [DONE] last week", "pending", /taken for text/],
+    ["### Task 1: Fire\nThe reply has:\n- Status: Completed", "pending"],
+    ["### Task 1: Fire\n- pots: a number\n- status: completed", "pending"],
+    ["### Task 1: Fire\n- Status: Done | Failed", "pending"],
+    ["1. Fire (completed)", "done"],
+    [table("Progress", "[x]"), "done"],
     ["### Task 1: Show ✅ Beside Fired Pots\n- [ ] draw it", "done", /though it has open boxes/],
     ["### Task 1: Fire [DONE]", "done"],
     ["### Task 1: Fire — COMPLETE", "done"],
@@ -47,7 +61,7 @@ describe("the status of a task without a box", () => {
     [table("Parallel", "✅"), "pending"],
     [table("Done?", "✅"), "done"],
     [table("Progress", "✅ Done"), "done"],
-    [table("Reviewed", "✅"), "pending", /under "Reviewed"/],
+    [table("Reviewed", "✅"), "done", /under "Reviewed"/],
   ])("%j is %s", (text, status, doubt) => {
     expect(parsed(text)).toMatchObject({ tasks: [{ status }], doubts: doubt ? [expect.stringMatching(doubt)] : [] });
   });
@@ -57,7 +71,29 @@ describe("the status of a task without a box", () => {
     ["### Task 1: A\n**Fired**: [ ]\n", "done", "### Task 1: A\n**Fired**: [x]\n"],
     ["### Task 1: Show ✅ here\n", "done", "### Task 1: Show ✅ here ✅\n"],
     ["### Task 1: A [DONE]\n", "pending", "### Task 1: A\n"],
-    ["### Task 1: A\n**Status:** ✅ Complete (May)\n", "in_progress", "### Task 1: A\n**Status:** In progress (May)\n"],
+    [
+      "### Task 1: A\n**Status:** ✅ Complete (May)\n",
+      "in_progress",
+      "### Task 1: A\n**Status:** In progress, was ✅ Complete (May)\n",
+    ],
+    ["### Task 1: A\nStatus: Blocked by legal\n", "done", "### Task 1: A\nStatus: Done, was Blocked by legal\n"],
+    [
+      "### Task 1: A\nStatus: Done, was Blocked until May\n",
+      "pending",
+      "### Task 1: A\nStatus: Pending, was Blocked until May\n",
+    ],
+    [
+      "### Task 1: A\nStatus: ✅ Completed well\n",
+      "pending",
+      "### Task 1: A\nStatus: Pending, was ✅ Completed well\n",
+    ],
+    ["### Task 1: A\nStatus: Ready for review\n", "done", "### Task 1: A\nStatus: Done, was Ready for review\n"],
+    ["### Task 1: A\nState: Kept in a file\n", "done", "### Task 1: A ✅\nState: Kept in a file\n"],
+    ["### Task 1: A\nFields:\n- status: draft\n", "done", "### Task 1: A ✅\nFields:\n- status: draft\n"],
+    ["### Task 1: Fill the [In Progress] shelf\n", "done", "### Task 1: Fill the [In Progress] shelf ✅\n"],
+    ["### Task 1: Show ✅ here\n", "pending", "### Task 1: Show ✅ here\n"],
+    [table("Progress", "[ ]"), "done", table("Progress", "[x]")],
+    [table("Built", "[ ]"), "done", table("Built", "[x]")],
     ["### Task 1: A\n**Status:** Blocked\n", "pending", "### Task 1: A\n**Status:** Pending\n"],
     ["### Task 1: A\n- [x] a\n- [ ] b\n- Blocked: clay\n", "pending", "### Task 1: A\n- [x] a\n- [ ] b\n"],
     [table("Parallel | Status", "[ ] | [ ]"), "done", table("Parallel | Status", "[ ] | [x]")],
@@ -88,12 +124,44 @@ describe("a hold", () => {
 
   test.each([
     ["  - Colours:\n    - Blocked: red\n", "  - Colours:\n    - Blocked: red\n"],
-    ["  - Blocked: keys\n    - asked Ada\n", "  - Note: was Blocked: keys\n    - asked Ada\n"],
-    ["  - Blocked: keys\n  _Requirements: 1.1_\n", "  - Note: was Blocked: keys\n  _Requirements: 1.1_\n"],
-    ["  - Blocked by: legal\n", ""],
+    ["  - Blocked: keys\n    - asked Ada\n", "  - Was blocked: keys\n    - asked Ada\n"],
+    ["  - Blocked: keys\n  _Requirements: 1.1_\n", "  - Was blocked: keys\n  _Requirements: 1.1_\n"],
+    ["  - Blocked by: legal\n", "  - Was blocked by: legal\n"],
+    ["  - Blocked: keys\n  Keep the ash.\n", "  - Was blocked: keys\n  Keep the ash.\n"],
+    ["  - Status: blocked (Ada has the keys)\n", "  - Status: was blocked (Ada has the keys)\n"],
+    ["  - Blocked: keys\n", ""],
     ["  - Status: blocked\n", ""],
   ])("in %j is lifted, and no other text is lost", async (below, after) => {
     expect((await updated(`- [ ] 1. A\n${below}`, "1", "in_progress")).file).toBe(`- [-] 1. A\n${after}`);
+  });
+
+  test.each(["Blocked by:** legal", "Blocked:** legal"])(
+    "of **%s leaves the fields beside it to be read",
+    async (hold) => {
+      const { file } = await updated(
+        `- [ ] 1. A\n  - **${hold} | **Files:** src/a.ts | **Requirements:** 1.1\n`,
+        "1",
+        "pending",
+      );
+      const [task] = parsed(file).tasks;
+      expect(task.hold).toBeUndefined();
+      expect(CHECKLIST.details(new MarkdownDocument("tasks.md", file), task)).toMatchObject({
+        files: ["src/a.ts"],
+        citations: ["1.1"],
+      });
+    },
+  );
+
+  test.each([
+    ["\n**Blocked by:** Load and fire", undefined],
+    ["\n**Blocked by:** load and fire (the big kiln)", undefined],
+    ["\nBlocked by: Step 1", undefined],
+    ["\nBlocked by: Step 1\nSell them, and soon.", undefined],
+    [" (blocked by Load and fire)", undefined],
+    ["\nBlocked by Load and fire", undefined],
+  ])("of %j is a dependency on the task of that name", (text, hold) => {
+    const { tasks } = parsed(`## Task 1: Load and fire ✅\n\n## Task 2: Sell${text}`);
+    expect([tasks[1].hold, tasks[1].dependsOn]).toEqual([hold, [{ text: "1", key: "1" }]]);
   });
 
   test("that is lifted is quoted, and one that stays is pointed to", async () => {
@@ -116,14 +184,90 @@ describe("a hold", () => {
   });
 });
 
+test("an update loses no word but those of a status", () => {
+  const title = fc.constantFrom(
+    "Fire",
+    "Fire ✅",
+    "Fire [DONE]",
+    "Add a [Done] button",
+    "Fill the [WIP] shelf",
+    "Show ✅ here",
+  );
+  const label = fc.constantFrom(
+    "**Blocked by:**",
+    "Blocked by",
+    "**Blocked:**",
+    "**Skipped:**",
+    "Status:",
+    "**Status:**",
+    "status:",
+    "State:",
+  );
+  const value = fc.constantFrom(
+    "blocked",
+    "Blocked by legal",
+    "blocked (Ada has keys)",
+    "Done",
+    "✅ Completed well",
+    "Ready for review",
+    "draft | sold",
+    "legal | **Files:** src/a.ts",
+  );
+  const below = fc.constantFrom("", "\nKeep the ash.", "\n  - asked Ada", "\n- [ ] load");
+  const line = fc
+    .tuple(fc.constantFrom("", "- ", "Fields:\n- "), label, value, below)
+    .map(([lead, name, text, more]) => `${lead}${name} ${text}${more}`);
+  const change = fc.constantFrom(
+    { status: "pending" },
+    { status: "in_progress" },
+    { status: "done" },
+    { hold: "skipped" },
+  );
+  // Only these can be a status with nothing said of it.
+  const bare = /\[(?:DONE|[ x-])\]|✅$|(?:Status|State|status):\** (?:blocked|Done)$/gm;
+  const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\d✅]+/gu) ?? [];
+  fc.assert(
+    fc.property(fc.boolean(), title, fc.array(line, { maxLength: 3 }), change, (isHeading, name, body, wanted) => {
+      fc.pre(!(isHeading && name.includes("✅ ") && wanted.status && wanted.status !== "done"));
+      const rest = body.join("\n\n");
+      const text = isHeading ? `## Task 1: ${name}\n${rest}\n` : `- [ ] 1. ${name}\n${rest.replace(/^/gm, "  ")}\n`;
+      const document = new MarkdownDocument("tasks.md", text);
+      const left = wordsOf(editedText(text, CHECKLIST.annotate(document, CHECKLIST.parse(document)[0], wanted)));
+      let at = 0;
+      for (const word of wordsOf(text.replace(bare, ""))) {
+        at = left.indexOf(word, at) + 1;
+        expect(at, word).toBeGreaterThan(0);
+      }
+    }),
+    { numRuns: 1_000 },
+  );
+});
+
+test("an id with its full stop names one task, and no range", async () => {
+  expect((await updated("- [x] 1. A\n", "1.", "in_progress")).file).toBe("- [-] 1. A\n");
+});
+
 describe("boxes in a numbered list", () => {
+  const gapped = "1. [ ] A\n2. [ ] B\n4. [ ] C\n5. [ ] D\n";
+  const nested = "1. [ ] A\n   - [ ] a\n   - [ ] b\n2. [ ] B\n3. [ ] C\n";
+
   test.each([
-    ["1. [ ] A\n2. [ ] B\n4. [ ] C\n5. [ ] D\n", "4", "4. [x] C"],
-    ["0. [ ] A\n1. [ ] B\n", "1", "1. [x] B"],
-    ["1. [ ] A\n   - [ ] a\n2. [ ] B\n", "2", "2. [x] B"],
+    [gapped, "3", "4. [x] C"],
+    [gapped, "kiln#@4", "5. [x] D"],
+    [nested, "5", "3. [x] C"],
+    [nested, "kiln#@3", "   - [x] b"],
     ["1. [ ] A\n1. [ ] B\n", "2", "1. [x] B"],
-  ])("%j: %s is the task that has that number", async (text, id, line) => {
+  ])("%j: %s goes by position or line", async (text, id, line) => {
     expect((await updated(text, id, "done")).file.match(/^.*\[x\].*$/gm)).toEqual([line]);
+  });
+
+  test.each([
+    [gapped, "4", /kiln#@4 .* kiln#@3 /],
+    [nested, "3", /kiln#@3 .* kiln#@5 /],
+    [nested, "1..3", /kiln#@3 .* kiln#@5 /],
+    ["0. [ ] A\n1. [ ] B\n", "1", /kiln#@1 .* kiln#@2 /],
+  ])("%j: %s is refused, as another task has that number", async (file, id, ways) => {
+    expect(await updated(file, id, "done")).toEqual({ file, reply: expect.stringMatching(ways) });
   });
 
   test("warn where a number names another task", () => {

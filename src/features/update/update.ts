@@ -14,7 +14,7 @@ import {
 import type { ProjectSnapshot } from "../../project/snapshot.js";
 import { describeTotals } from "../../reply/task-lines.js";
 import { describeWork, passedOverLines } from "../../reply/work-lines.js";
-import type { TaskSet } from "../../tasks/find.js";
+import { lineId, type TaskSet } from "../../tasks/find.js";
 import { isRequired } from "../../tasks/next.js";
 import { progressOf, type Totals } from "../../tasks/progress.js";
 import { workStatusOf } from "../../tasks/work-status.js";
@@ -68,14 +68,21 @@ export function changesFor({ tasks, implied, bounds }: TaskSet, change: TaskChan
   return new Map([...others.map((task) => [task, each] as const), [chosen.at(-1) as Task, change]]);
 }
 
-/** A write by a bare id must not reach an archived spec, where the same id stands for old work. */
-export function checkReach({ tasks }: TaskSet, specName: string | undefined): void {
+/** A write by a bare id must not reach an archived spec, where the same id stands for old work, nor go by a number that two tasks have. */
+export function checkReach({ tasks, unsure: [unsure] = [] }: TaskSet, specName: string | undefined): void {
   const archived = specName === undefined ? tasks.find(({ list }) => list.archived) : undefined;
   if (archived)
     throw new SpecbriefError(
       "NOT_FOUND",
       `No live task is called "${archived.localId}". To change the archived one, name it in full: ${archived.id}.`,
     );
+  if (!unsure) return;
+  const { start, title, rivalLine = start } = unsure.entry;
+  const at = (line: number): string => `${unsure.list.name}#${lineId(line)}`;
+  throw new SpecbriefError(
+    "AMBIGUOUS",
+    `Nothing was written: ${unsure.id} is "${clip(title, 60)}" by its position, but ${unsure.ref.path}:${rivalLine} is numbered ${unsure.localId}. Name the task by its line: ${at(start)} for the first, ${at(rivalLine)} for the second.`,
+  );
 }
 
 /** Where things stand once the changes are written. `reopen` gives the project as it is then. */

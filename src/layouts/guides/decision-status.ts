@@ -10,7 +10,7 @@ import type { Standing } from "../../model/guide.js";
 export const LINE_LENGTH = 1_000;
 const HEAD_LINES = 50;
 
-const ACCEPTED = /^(?:accepted|approved|adopted|active|decided|implemented|final)$/;
+const ACCEPTED = /^(?:accepted|approved|adopted|agreed|amended|revised|active|decided|implemented|final)$/;
 const PROPOSED = /^(?:proposed|draft|pending|open|wip|rfc|deferred|postponed)$/;
 const REPLACED = /^(?:super[sc]eded|replaced)$/;
 const ENDED =
@@ -29,6 +29,9 @@ export const IN_PART = /\b(?:in part|partly|partially)\b|\(partial\)|§/i;
 const STRUCK = /~~[^~]*~~|<(?:del|s)>[^<]*<\/(?:del|s)>/gi;
 /** What leads from an earlier status to a later one. */
 const THEN = /→|⇒|[-=]>|[,;(] ?(?:but )?(?:now|later|then|since) /gi;
+/** A status with at most a date. After more words, what comes next may be said of something else. */
+const ALONE =
+  /^(?:(?:in|under|on) )?\p{L}+(?:\P{L}+(?:on|in|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\p{L}{0,6}))*\P{L}*$/iu;
 
 export const nameOf = ({ title }: Section): string => title.toLowerCase().replace(/^[^\p{L}]+|:$/gu, "");
 
@@ -49,8 +52,9 @@ const isKnown = (text: string): boolean =>
 
 /** Of `Accepted → Deprecated`, the last. */
 function latest(line: string): string {
-  const later = [...line.matchAll(THEN)].map(({ 0: lead, index }) => bare(line.slice(index + lead.length)));
-  return later.findLast((text) => isKnown(text) && /^\p{L}+(?:\s*$|\s*[^\p{L}\s]| (?:by|on|in)\b)/u.test(text)) ?? line;
+  const [then] = line.matchAll(THEN);
+  const later = then && ALONE.test(line.slice(0, then.index)) ? bare(line.slice(then.index + then[0].length)) : "";
+  return isKnown(later) && /^\p{L}+(?:\s*$|\s*[^\p{L}\s]| (?:by|on|in)\b)/u.test(later) ? latest(later) : line;
 }
 
 /** The cell under the column `Status`. Of several rows it is the newest, or else the last. */
@@ -84,8 +88,11 @@ export function statusLines(document: MarkdownDocument, prose: readonly number[]
   const labelled = section ? lines : lines.filter((line) => /^status *[:|]/i.test(bare(line))).slice(0, 1);
   const own = stated ? [stated] : cell ? [cell] : labelled;
   const texts = own.flatMap((line) => latest(bare(bare(line).replace(/^status\b/i, ""))) || []);
-  const isStruck = own.some((line) => line.slice(0, LINE_LENGTH).search(STRUCK) >= 0);
-  return isStruck && !isKnown(texts[0] ?? "") ? ["withdrawn", ...texts] : texts;
+  const struck = own.flatMap((line) => line.slice(0, LINE_LENGTH).match(STRUCK) ?? []);
+  // An unknown word after a struck proposal is more likely its acceptance than its end.
+  const wasInForce = struck.some((text) => ACCEPTED.test(firstWord(bare(text.replace(/~~|<\/?\w+>/g, "")))));
+  const isWithdrawn = texts[0] === undefined ? struck.length > 0 : wasInForce && !isKnown(texts[0]);
+  return isWithdrawn ? ["withdrawn", ...texts] : texts;
 }
 
 export function standingOf(status: string): Standing {

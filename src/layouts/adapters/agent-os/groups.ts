@@ -28,13 +28,13 @@ export interface Group {
 function dependenciesIn(document: MarkdownDocument, head: LineRange): Dependency[] {
   const lines = logicalLinesIn(document, head).map((line) => ({
     line,
-    fields: fieldsOn(line).filter(({ label }) => label === "dependencies"),
+    fields: fieldsOn(line).filter(({ label }) => label === "dependencies" || label === "blockedBy"),
   }));
   const plain = lines.map(({ line, fields }) => ({
     line,
     fields: fields.map((each) => ({ ...each, value: each.value.replace(/(?:task )?groups?/gi, "task") })),
   }));
-  return dependenciesOf(plain).map((each) =>
+  return dependenciesOf(document, plain).map((each) =>
     each.key.includes(".") ? each : { text: `Task Group ${each.text}`, key: `group ${each.key}` },
   );
 }

@@ -6,8 +6,9 @@ import type { Edit } from "../../../workspace/edits.js";
 import { markSpan } from "./boxes.js";
 import type { Draft } from "./drafts.js";
 import { markHeading } from "./heading-marks.js";
-import { directLines, isRemark, ownLines, type TaskLine, taskLinesOf } from "./labels.js";
+import { directLines, ownLines, type TaskLine, taskLinesOf } from "./labels.js";
 import { holdOf } from "./markers.js";
+import { statusLineOf } from "./status-line.js";
 
 /** How one layout writes the standing of a task. */
 export interface Dialect {
@@ -34,33 +35,41 @@ function markEdits(document: MarkdownDocument, { form, line, end, mark, cell }: 
   if (span) return mark?.toLowerCase() === wanted ? [] : [{ line: line.start, ...span, text: wanted }];
   throw new SpecbriefError(
     "UNSUPPORTED",
-    `This task has no box to tick. Give every task of its file one, or add ✅ to it, in ${document.path}:${line.start}-${end}.`,
+    `This task has no box to tick. Give every task of its file one, or ${form === "row" ? "write its status in its row" : "add ✅ to it"}, in ${document.path}:${line.start}-${end}.`,
   );
 }
 
-/** Whether more than a reason hangs on a line: something nested under it, or a labelled line that runs on from it. */
-function carriesMore(document: MarkdownDocument, { start, end }: LogicalLine, taskEnd: number): boolean {
+/** A hold as `remarkText` writes it, where all markup is escaped. */
+const OWN_HOLD =
+  /^\s*[-*+] +([_*]?)(?:Blocked|Skipped): (?:`[^`]+`|\\.|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}])|[^\\*_`])*\1\s*$/u;
+
+/** Whether it is one line of the file, with nothing nested under it. */
+function standsAlone(document: MarkdownDocument, { start, end }: LogicalLine, taskEnd: number): boolean {
   const below = document.trim({ start: end + 1, end: taskEnd });
   const indentOf = (line: number): number => document.line(line).replaceAll("\t", "    ").search(/\S/);
-  return (
-    (below.start <= below.end && indentOf(below.start) > indentOf(start) + 1) ||
-    document.plainLines.slice(start, end).some((line) => /^\s*[_*]{1,3}\p{L}[^:：]{0,26}[:：]/u.test(line))
-  );
+  return start === end && (below.start > below.end || indentOf(below.start) <= indentOf(start) + 1);
 }
 
-/** Takes out the lines that say that it is blocked or skipped. One that carries more stays, as a note. */
+/** Lifts what says that it is blocked or skipped. Only a line of ours goes, or a bare status: any other gets a "was". */
 function withoutHolds(document: MarkdownDocument, draft: Draft): Edit[] {
   return directLines(taskLinesOf(document, draft))
     .slice(1)
-    .flatMap(({ line, fields: [first, second] }): Edit[] => {
-      const hold = first && holdOf(first)?.hold;
+    .flatMap(({ line: whole, fields: [first] }): Edit[] => {
+      const hold = first && holdOf(document, first)?.hold;
+      if (hold !== "blocked" && hold !== "skipped") return [];
+      const line = whole.start;
+      const text = document.line(line);
+      const removal = standsAlone(document, whole, draft.end) ? [{ line, remove: 1, insert: [] }] : undefined;
+      if (first?.label !== "status") {
+        const column = text.search(/\p{L}/u);
+        const was = [{ line, column, length: 1, text: `Was ${text.charAt(column).toLowerCase()}` }];
+        return (OWN_HOLD.test(text) && removal) || was;
+      }
       // A heading keeps its `Status:` line, which gets another word.
-      const isOwnLine = isRemark(first?.label) || (first?.label === "status" && !second && draft.form !== "heading");
-      if (!isOwnLine || (hold !== "blocked" && hold !== "skipped")) return [];
-      if (!carriesMore(document, line, draft.end))
-        return [{ line: line.start, remove: line.end - line.start + 1, insert: [] }];
-      const column = /^\s*(?:[-*+]\s+|>\s*)?/.exec(document.line(line.start))?.[0].length ?? 0;
-      return [{ line: line.start, column, length: 0, text: `${REMARKS.note}: was ` }];
+      const stated = draft.form === "heading" ? undefined : statusLineOf(document, draft.line, draft.end);
+      if (stated?.line !== line || !stated.isHold) return [];
+      const isBare = !/[\p{L}\p{N}]/u.test(stated.value.slice(stated.length));
+      return (isBare && removal) || [{ line, column: stated.column, length: 0, text: "was " }];
     });
 }
 
@@ -101,7 +110,7 @@ export function changeEdits(
   const isHeld = (): boolean =>
     directLines(taskLinesOf(document, draft))
       .slice(1)
-      .some(({ fields }) => fields.some(holdOf));
+      .some(({ fields }) => fields.some((each) => holdOf(document, each)));
   // Unblocking a heading must not untick the steps that are finished.
   const resumes = status === "pending" && draft.form === "heading" && draft.status === "in_progress" && isHeld();
   const wanted = hold ? "pending" : resumes ? draft.status : status;

@@ -1,26 +1,31 @@
-import { unique } from "../../../base/collections.js";
+import { present, unique } from "../../../base/collections.js";
 import { detached } from "../../../base/text.js";
+import type { MarkdownDocument } from "../../../markdown/document.js";
 import { type Dependency, taskKey } from "../../../model/task.js";
 import { anyWord } from "../../../model/words.js";
 import { isRemark, type TaskLine, valuesOf } from "./labels.js";
-import { idsIn, saysNone } from "./named-ids.js";
+import { blockersIn, idsIn, saysNone } from "./named-ids.js";
 
 const INLINE = new RegExp(
-  String.raw`(?:^|[(（,;.—–]|\s-|(?= depends on| blocked (?:by|on)))\s*${anyWord("dependsOn", "blockedBy")}[:：]?\s*([^)）]{1,300})`,
+  String.raw`(?:^|[(（,;.—–]|\s-|(?= depends on| blocked (?:by|on)))\s*(?:(${anyWord("blockedBy")})|${anyWord("dependsOn")})[:：]?\s*([^)）]{1,300})`,
   "iu",
 );
 
 /** `(depends on T009)` in its text, or a `Dependencies:` line. Prose that names no task gives nothing. */
-export function dependenciesOf(lines: readonly TaskLine[]): Dependency[] {
+export function dependenciesOf(document: MarkdownDocument, lines: readonly TaskLine[]): Dependency[] {
   const inline = lines.flatMap(({ fields }) =>
     fields.flatMap(({ label, value }) =>
-      isRemark(label) || label === "dependencies" || !/\d/.test(value)
+      isRemark(label) || label === "dependencies" || !/\d|blocked/i.test(value)
         ? []
-        : (INLINE.exec(value.slice(0, 4_000))?.[1] ?? []),
+        : present([INLINE.exec(value.slice(0, 4_000)) ?? undefined]),
     ),
   );
-  const lists = [...valuesOf(lines, "dependencies"), ...inline]
-    .filter((list) => !saysNone(list))
-    .map((list) => list.slice(0, 1_000).split(/\b(?:blocks|unblocks|enables|before|in parallel)\b/i)[0] ?? "");
-  return unique(lists.flatMap(idsIn)).map((id) => ({ text: detached(id), key: detached(taskKey(id)) }));
+  const listOf = (text = ""): string =>
+    saysNone(text) ? "" : (text.slice(0, 1_000).split(/\b(?:blocks|unblocks|enables|before|in parallel)\b/i)[0] ?? "");
+  const ids = [
+    ...valuesOf(lines, "dependencies").flatMap((list) => idsIn(listOf(list))),
+    ...valuesOf(lines, "blockedBy").flatMap((list) => blockersIn(document, listOf(list))),
+    ...inline.flatMap(([, blockedBy, list]) => (blockedBy ? blockersIn(document, listOf(list)) : idsIn(listOf(list)))),
+  ];
+  return unique(ids).map((id) => ({ text: detached(id), key: detached(taskKey(id)) }));
 }

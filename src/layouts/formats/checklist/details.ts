@@ -61,7 +61,9 @@ export function detailsOfDraft(
   const references = unique(valuesOf(lines, "references").flatMap(splitCitations));
 
   const labelled = lines.filter(
-    (each) => each.fields[0]?.label !== undefined && !["other", "measure", "status"].includes(each.fields[0].label),
+    (each) =>
+      each.fields[0]?.label !== undefined &&
+      !["other", "measure", "status", "blockedBy"].includes(each.fields[0].label),
   );
   const described = subtractRanges([task], [draft.line, ...prompts, ...labelled.map(({ line }) => line)]);
   return {

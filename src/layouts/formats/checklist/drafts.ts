@@ -7,7 +7,7 @@ import type { MarkdownDocument } from "../../../markdown/document.js";
 import { type LogicalLine, logicalLinesOf } from "../../../markdown/logical-lines.js";
 import { ancestry } from "../../../markdown/outline.js";
 import type { Status } from "../../../model/task.js";
-import { anyWord, isWord } from "../../../model/words.js";
+import { anyWord } from "../../../model/words.js";
 import { type Box, boxOn, follows, idOf, type Numbered, nearIdOf, statusOfMark } from "./boxes.js";
 import { tableRows } from "./rows.js";
 import { standingOf, withoutSigns } from "./standing.js";
@@ -27,6 +27,8 @@ export interface Draft {
   readonly starred?: boolean;
   /** The position of the task that it is nested under, where ids do not say. */
   readonly under?: number;
+  /** The line of another task, whose number in its list is the id of this one. */
+  readonly rivalLine?: number;
   /** The cell of a row that holds its status. */
   readonly cell?: number;
   /** Why its id or status may not be what was meant. The message follows its title. */
@@ -92,29 +94,29 @@ function boxesWithIds(source: Source): Draft[] {
   return withBodies(source, openings);
 }
 
-/** The headings of level 2 to 6 that match `pattern`, whose groups hold the id. */
-export function taskHeadings(document: MarkdownDocument, pattern: RegExp): Draft[] {
-  const headings = document.derive(logicalLinesOf).filter(({ level }) => level !== undefined);
-  return headings.flatMap((line, index): Draft[] => {
-    const level = line.level ?? 0;
-    const match = level >= 2 ? pattern.exec(line.text.slice(0, 300)) : null;
-    if (!match) return [];
-    let after = index + 1;
-    while ((headings[after]?.level ?? 0) > level) after++;
-    const end = (headings[after]?.start ?? document.lines.length + 1) - 1;
-    const text = withoutSigns(line.text.slice(match[0].length)).replace(/^[\s:：.*—–-]+/, "");
-    return [{ form: "heading", line, end, id: match[1] ?? match[2], text, ...standingOf(document, line, end) }];
-  });
-}
+/** Reads the headings of level 2 to 6 that match `pattern`, whose groups hold the id. */
+export const taskHeadings =
+  (pattern: RegExp) =>
+  (document: MarkdownDocument): Draft[] => {
+    const headings = document.derive(logicalLinesOf).filter(({ level }) => level !== undefined);
+    return headings.flatMap((line, index): Draft[] => {
+      const level = line.level ?? 0;
+      const match = level >= 2 ? pattern.exec(line.text.slice(0, 300)) : null;
+      if (!match) return [];
+      let after = index + 1;
+      while ((headings[after]?.level ?? 0) > level) after++;
+      const end = (headings[after]?.start ?? document.lines.length + 1) - 1;
+      const text = withoutSigns(line.text.slice(match[0].length)).replace(/^[\s:：.*—–-]+/, "");
+      return [{ form: "heading", line, end, id: match[1] ?? match[2], text, ...standingOf(document, line, end) }];
+    });
+  };
 
 const bulleted = ({ boxes }: Source): Box[] => boxes.filter(({ bullet }) => bullet !== "");
 
-const numberOf = ({ bullet }: Box): number => Number.parseInt(bullet, 10);
-
-/** Each box with the one that it is indented under, and with its place as its id: `2.1`. A list may skip numbers. */
+/** Each box with the one that it is indented under, and with its place as its id: `2.1`. */
 function byIndentation(source: Source, boxes: readonly Box[]): Opening[] {
-  const above: { box: Box | undefined; position: number; id: string; last?: number }[] = [
-    { box: undefined, position: 0, id: "" },
+  const above: { box: Box | undefined; position: number; id: string; children: number }[] = [
+    { box: undefined, position: 0, id: "", children: 0 },
   ];
   return boxes.map((box, index): Opening => {
     const section = source.document.sectionAt(box.line.start);
@@ -122,9 +124,8 @@ function byIndentation(source: Source, boxes: readonly Box[]): Opening[] {
       !outer || (outer.line.indent + 1 < box.line.indent && source.document.sectionAt(outer.line.start) === section);
     while (!holdsIt(above.at(-1)?.box)) above.pop();
     const parent = above.at(-1) as (typeof above)[number];
-    parent.last = numberOf(box) > (parent.last ?? -1) ? numberOf(box) : (parent.last ?? 0) + 1;
-    const id = `${parent.id && `${parent.id}.`}${parent.last}`;
-    if (above.length < 12) above.push({ box, position: index + 1, id });
+    const id = `${parent.id && `${parent.id}.`}${++parent.children}`;
+    if (above.length < 12) above.push({ box, position: index + 1, id, children: 0 });
     return { ...fromBox(box), id, under: parent.position || undefined };
   });
 }
@@ -138,7 +139,7 @@ export function nestedBoxes(document: MarkdownDocument): Draft[] {
   );
 }
 
-/** Boxes without ids nest by indentation. In a numbered list their numbers are their ids, where positions would differ. */
+/** Boxes without ids nest by indentation. In a nested numbered list their places are their ids. */
 function plainBoxes(source: Source): Draft[] {
   const boxes = bulleted(source);
   const near = boxes.map(({ text }) => nearIdOf(text));
@@ -149,26 +150,28 @@ function plainBoxes(source: Source): Draft[] {
     );
 
   const openings = byIndentation(source, boxes);
-  const outer = boxes.filter((_, index) => !openings[index]?.under);
-  const isOutline = outer.every((box) => numberOf(box) >= 0) && openings.some(({ id }, at) => id !== String(at + 1));
-  const known = openings.map(({ id }, index) => (isOutline ? id : String(index + 1)));
-  const byId = new Map(known.map((id, index) => [id, boxes[index] as Box]));
-  const doubtOf = (box: Box, id: string | undefined): Draft["doubt"] => {
-    const other = byId.get(String(numberOf(box)));
-    return other && numberOf(other) !== numberOf(box)
-      ? {
-          message: `is numbered ${numberOf(box)} but has the id ${id}, as ${numberOf(box)} is the task at line ${other.line.start}`,
-          fix: "Number the tasks once each, in order.",
-        }
-      : undefined;
-  };
+  const isOutline = boxes.every(({ bullet }) => /^\d/.test(bullet)) && openings.some(({ under }) => under);
+  const places = openings.map(({ id, line, under }, index) => ({
+    line: line.start,
+    id: isOutline ? id : String(index + 1),
+    number: under ? undefined : /^\d+/.exec(boxes[index]?.bullet ?? "")?.[0],
+  }));
+  // Where a box's id is not its number, either may be taken for another's.
+  const odd = places.filter(({ id, number }) => id !== number);
+  const lineWithId = new Map(odd.map(({ id, line }) => [id, line]));
+  const lineWithNumber = new Map(odd.map(({ number, line }) => [number, line]));
   return withBodies(
     source,
-    openings.map((each, index) => ({
-      ...each,
-      [isOutline ? "under" : "id"]: undefined,
-      doubt: each.under || each.status === "done" ? undefined : doubtOf(boxes[index] as Box, known[index]),
-    })),
+    openings.map((each, index) => {
+      const { id, number } = places[index] as (typeof places)[number];
+      const other = each.status === "done" ? undefined : lineWithId.get(number);
+      const doubt = {
+        message: `is numbered ${number} but has the id ${id}, as ${number} is the task at line ${other}`,
+        fix: "Write each task's id after its box, as in `- [ ] 1. Title`.",
+      };
+      const unsure = id !== number && { rivalLine: lineWithNumber.get(id), doubt: other ? doubt : undefined };
+      return { ...each, [isOutline ? "under" : "id"]: undefined, ...unsure };
+    }),
   );
 }
 
@@ -184,17 +187,14 @@ function listItems(source: Source): Draft[] {
     const id = numbered?.id ?? (line.indent === outermost ? number : undefined);
     if (id === undefined || (numbered && seen.has(id))) return [];
     if (numbered) seen.add(id);
-    const isDone = isWord(/\(([^()]{1,20})\)$/.exec(text)?.[1] ?? "", "done");
-    return [{ form: "item", line, id, text: numbered?.text ?? text, status: isDone ? "done" : "pending" }];
+    return [{ form: "item", line, id, text: numbered?.text ?? text, status: "pending" }];
   });
   // A list that is numbered `1.` throughout counts by position.
   const isUnnumbered = openings.every(({ id }) => id === "1");
   return withBodies(
     source,
     isUnnumbered ? openings.map((each, index) => ({ ...each, id: String(index + 1) })) : openings,
-  ).map((draft) =>
-    draft.status === "done" ? draft : { ...draft, ...standingOf(source.document, draft.line, draft.end) },
-  );
+  ).map((draft) => ({ ...draft, ...standingOf(source.document, draft.line, draft.end) }));
 }
 
 function sourceOf(document: MarkdownDocument): Source {
@@ -209,8 +209,8 @@ function sourceOf(document: MarkdownDocument): Source {
 
 const WAYS: readonly ((source: Source) => Draft[])[] = [
   boxesWithIds,
-  ({ document }) => taskHeadings(document, NAMED),
-  ({ document }) => taskHeadings(document, NUMBERED),
+  ({ document }) => taskHeadings(NAMED)(document),
+  ({ document }) => taskHeadings(NUMBERED)(document),
   plainBoxes,
   ({ lines }) => tableRows(lines),
   listItems,

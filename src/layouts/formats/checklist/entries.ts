@@ -29,16 +29,16 @@ export function toEntry(
   draft: Draft,
   holdOfMark?: (mark: string) => Hold | undefined,
 ): TaskEntry {
-  const { line, id, status, mark = " ", starred, under } = draft;
+  const { line, id, status, mark = " ", starred, under, rivalLine } = draft;
   const range = document.trim({ start: line.start, end: draft.end });
   const lines = taskLinesOf(document, draft);
   const title = lines[0]?.fields[0]?.value.slice(0, 2_000) ?? "";
-  const markers = new Set([...markersIn(title), ...markersAbove(document, line.start)]);
+  const markers = new Set([...markersIn(document, title), ...markersAbove(document, line.start)]);
   const stated = present(
     directLines(lines)
       .flatMap(({ fields }) => fields)
       .slice(1)
-      .map(holdOf),
+      .map((each) => holdOf(document, each)),
   ).at(-1);
   const isStruck = line.text.includes("~~") && STRUCK.test(line.text);
   const hold =
@@ -46,7 +46,7 @@ export function toEntry(
     HOLDS.find((each) => markers.has(each)) ??
     holdOfMark?.(mark) ??
     (isStruck ? "cancelled" : undefined);
-  const dependsOn = dependenciesOf(lines);
+  const dependsOn = dependenciesOf(document, lines);
   const { fields } = document.frontMatter;
   const branches = asList(field(fields, "branches") ?? field(fields, "branch"));
   const parent = id?.includes(".") ? id.slice(0, id.lastIndexOf(".")) : under?.toString();
@@ -57,6 +57,7 @@ export function toEntry(
     title: detached(clip(plainText(title.replace(PARALLEL, "")), 300)),
     status,
     ...(id && { id: detached(id) }),
+    ...(rivalLine && { rivalLine }),
     ...(parent && { parentKey: detached(taskKey(parent)) }),
     ...(status === "pending" && mark !== " " && !holdOfMark?.(mark) && { mark: `[${mark}]` }),
     ...(dependsOn.length > 0 && { dependsOn }),

@@ -1,10 +1,12 @@
 import { present } from "../../../base/collections.js";
+import { SpecbriefError } from "../../../base/errors.js";
 import type { MarkdownDocument } from "../../../markdown/document.js";
 import type { Status } from "../../../model/task.js";
 import type { Edit } from "../../../workspace/edits.js";
 import { markSpan } from "./boxes.js";
 import type { Draft } from "./drafts.js";
-import { type Step, signsIn, statusLineOf, stepsUnder } from "./standing.js";
+import { type Step, signsIn, stepsUnder } from "./standing.js";
+import { statusLineOf } from "./status-line.js";
 
 const SIGNS: Record<Status, string> = { pending: "", in_progress: " 🚧", done: " ✅" };
 const WORDS: Record<Status, string> = { pending: "Pending", in_progress: "In progress", done: "Done" };
@@ -21,15 +23,16 @@ function stepsToMark(steps: readonly Step[], status: Status): { chosen: Step[]; 
 /** Marks a task's steps and its `Status:` line. One that has neither gets a sign at the end of its heading. */
 export function markHeading(document: MarkdownDocument, draft: Draft, status: Status): Edit[] {
   const stated = statusLineOf(document, draft.line, draft.end);
-  const hasWord = stated !== undefined && stated.length > 0;
-  const word = hasWord &&
-    stated.status !== status && {
+  const said = stated?.status ?? (stated?.isHold ? undefined : draft.status);
+  // Words such as "by legal" are true only of the old status, so that stays with them.
+  const word = stated &&
+    said !== status && {
       line: stated.line,
       column: stated.column,
       length: stated.length,
-      text: WORDS[status],
+      text: stated.length > 0 ? WORDS[status] : `${WORDS[status]}, was `,
     };
-  if (draft.status === status) return present([word]);
+  if (draft.status === status && !draft.doubt) return present([word]);
   const steps = stepsUnder(document, draft.line, draft.end);
   const { chosen, mark } = stepsToMark(steps, status);
   const ticks = chosen.flatMap(({ line }): Edit[] => {
@@ -42,10 +45,14 @@ export function markHeading(document: MarkdownDocument, draft: Draft, status: St
     .line(line)
     .trimEnd()
     .replace(/ #{1,6}$/, "");
-  const oldSigns = signsIn(heading).flatMap(({ column, length, isText }) =>
-    isText ? [] : { line, column, length, text: "" },
-  );
-  const needsSign = steps.length === 0 && !hasWord && status !== "pending";
+  const signs = signsIn(heading);
+  if (status !== "done" && signs.some(({ isInner, isTag }) => isInner && !isTag))
+    throw new SpecbriefError(
+      "UNSUPPORTED",
+      `The tick inside this title makes the task done, and may be part of its text. Remove it, or put it in backticks, in ${document.path}:${line}.`,
+    );
+  const oldSigns = signs.flatMap(({ column, length, isInner }) => (isInner ? [] : { line, column, length, text: "" }));
+  const needsSign = steps.length === 0 && !word && stated?.status !== status && status !== "pending";
   const sign = needsSign && { line, column: heading.length, length: 0, text: SIGNS[status] };
   return present([...oldSigns, sign, word, ...ticks]);
 }

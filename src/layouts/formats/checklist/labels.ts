@@ -4,11 +4,11 @@ import type { MarkdownDocument } from "../../../markdown/document.js";
 import { type LogicalLine, logicalLinesIn } from "../../../markdown/logical-lines.js";
 import { isWord, type Word } from "../../../model/words.js";
 import type { Draft } from "./drafts.js";
-import { isObstacle } from "./named-ids.js";
 
 const LABELS = {
   citations: ["requirement", "cites"],
-  dependencies: ["dependsOn", "blockedBy"],
+  dependencies: ["dependsOn"],
+  blockedBy: ["blockedBy"],
   files: ["files"],
   purpose: ["purpose"],
   references: ["leverage"],
@@ -63,9 +63,8 @@ function toField(text: string): LineField {
   const [lead, marks = "", name] = LABEL.exec(text) ?? [];
   if (lead === undefined || name === undefined) return { value: text.trim() };
   const value = text.slice(lead.length);
-  const label = labelOf(name);
   return {
-    label: label === "dependencies" && isWord(name, "blockedBy") && isObstacle(value) ? "blocked" : label,
+    label: labelOf(name),
     isItalic: marks.length === 1,
     value: marks ? withoutClosingMarks(value) : value.trim().replace(/。$/, ""),
   };
@@ -80,7 +79,12 @@ export function fieldsIn(text: string, breaks: readonly number[] = []): LineFiel
     if (span !== "") continue;
     const { label, isItalic } = toField(text.slice(index, index + 40));
     const isEmphasised = /[_*]/.test(text[index] ?? "");
-    const isOurs = label === "citations" || label === "dependencies" || isEmphasised || breaks.includes(index);
+    const isOurs =
+      label === "citations" ||
+      label === "dependencies" ||
+      label === "blockedBy" ||
+      isEmphasised ||
+      breaks.includes(index);
     if (label === undefined || (label === "other" ? !isItalic : !isOurs)) continue;
     const before = toField(text.slice(from, index));
     // A remark or a prompt may say anything, and runs to the end of its line.
@@ -156,11 +160,14 @@ export function ownLines(lines: readonly TaskLine[]): TaskLine[] {
 export function directlyUnder(top: LogicalLine, below: readonly LogicalLine[]): LogicalLine[] {
   const direct: LogicalLine[] = [];
   let item: LogicalLine | undefined;
+  let isIntroduced = false;
   for (const line of below) {
     if (top.level === undefined ? line.indent <= top.indent : line.level !== undefined) break;
     if (item && line.indent > item.indent + 1) continue;
-    direct.push(line);
     item = ITEM.test(line.text) ? line : undefined;
+    if (!item) isIntroduced = /[:：][*_]*$/.test(line.text.slice(-8));
+    // In a list under "The reply has:", a status is the reply's.
+    if (!(item && isIntroduced && fieldsOn(line)[0]?.label === "status")) direct.push(line);
   }
   return direct;
 }

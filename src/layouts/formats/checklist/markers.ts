@@ -1,5 +1,6 @@
 // Only a marker changes a task's standing, and not a word that its title is about.
 
+import type { MarkdownDocument } from "../../../markdown/document.js";
 import { HOLDS, type Hold } from "../../../model/task.js";
 import { anyWord, isWord } from "../../../model/words.js";
 import type { LineField } from "./labels.js";
@@ -18,13 +19,13 @@ const CLOSES =
 const BLOCKED_BY = new RegExp(String.raw`^${anyWord("blockedBy")}[*_]* ([^)）\]】]*)`, "iu");
 
 /** What stands in the way, in a text that opens as "blocked on API keys" does. */
-function obstacleIn(text: string): string | undefined {
+function obstacleIn(document: MarkdownDocument, text: string): string | undefined {
   const named = BLOCKED_BY.exec(text)?.[1];
-  return named !== undefined && isObstacle(named) ? named : undefined;
+  return named !== undefined && isObstacle(document, named) ? named : undefined;
 }
 
-function isMarker(before: string, word: string, after: string): boolean {
-  const closes = CLOSES.test(after) || obstacleIn(word + after) !== undefined;
+function isMarker(document: MarkdownDocument, before: string, word: string, after: string): boolean {
+  const closes = CLOSES.test(after) || obstacleIn(document, word + after) !== undefined;
   const [opening, start, round, square] = OPENS.exec(before.slice(-80)) ?? [];
   const isShouted =
     /^\p{Lu}/u.test(word) && /(?:\*\*|__)$/.test(before) && !/\b(?:to|as|is|or|and|the)\W*$/i.test(before);
@@ -43,12 +44,13 @@ function isMarker(before: string, word: string, after: string): boolean {
 }
 
 /** The markers in a task's title. */
-export function markersIn(title: string): Set<Standing> {
+export function markersIn(document: MarkdownDocument, title: string): Set<Standing> {
   const text = title.slice(0, 2_000).replace(/`[^`]*`|"[^"]*"/g, "x");
   const found = new Set<Standing>();
   for (const { 0: word, index } of text.matchAll(CANDIDATE)) {
     const standing = STANDINGS.find((each) => isWord(word, each));
-    if (standing && isMarker(text.slice(0, index), word, text.slice(index + word.length))) found.add(standing);
+    if (standing && isMarker(document, text.slice(0, index), word, text.slice(index + word.length)))
+      found.add(standing);
   }
   return found;
 }
@@ -66,11 +68,16 @@ export function markerOfGroup(title: string): Standing | undefined {
 }
 
 /** `Blocked: why`, `Blocked by legal` or `Status: blocked` under a task. */
-export function holdOf({ label, value }: LineField): { hold: Hold; reason?: string } | undefined {
+export function holdOf(
+  document: MarkdownDocument,
+  { label, value }: LineField,
+): { hold: Hold; reason?: string } | undefined {
   if (label === "blocked" || label === "skipped")
     return isWord(value, "none") ? undefined : { hold: label, reason: value };
-  const obstacle = label === undefined ? obstacleIn(value) : undefined;
+  if (label === "blockedBy")
+    return isObstacle(document, value) ? { hold: "blocked", reason: value.replace(/ \|$/, "") } : undefined;
+  const obstacle = label === undefined ? obstacleIn(document, value) : undefined;
   if (obstacle) return { hold: "blocked", reason: obstacle };
-  const hold = label === "status" ? HOLDS.find((each) => markersIn(`(${value})`).has(each)) : undefined;
+  const hold = label === "status" ? HOLDS.find((each) => markersIn(document, `(${value})`).has(each)) : undefined;
   return hold && { hold };
 }

@@ -1,4 +1,9 @@
+import { present } from "../../../base/collections.js";
+import type { MarkdownDocument } from "../../../markdown/document.js";
+import { plainText } from "../../../markdown/outline.js";
 import { anyWord, hasWord, isWord } from "../../../model/words.js";
+import { draftsOf } from "./drafts.js";
+import { titleFields } from "./labels.js";
 
 const T_ID = /\bT(\d{1,6})([a-z]?)(?: ?(?:[-–]|\.\.|through|to) ?T?(\d{1,6}))?\b/g;
 const NUMBER = new RegExp(
@@ -36,9 +41,42 @@ export function idsIn(list: string): string[] {
 
 export const saysNone = (list: string): boolean => isWord(/[\p{L}/]+/u.exec(list)?.[0] ?? "", "none");
 
+const nameOf = (text: string): string =>
+  plainText(text.slice(0, 300).replace(/[(（[][^()（）[\]]*[)）\]]/g, ""))
+    .toLowerCase()
+    .replace(/[^\p{L}\d]+/gu, " ")
+    .trim();
+
+function idsByName(document: MarkdownDocument): Map<string, string> {
+  return new Map(
+    document.derive(draftsOf).flatMap((draft, index): [string, string][] => {
+      const id = draft.id ?? String(index + 1);
+      return [nameOf(`step ${id}`), nameOf(titleFields(draft)[0])].map((name) => [name, id]);
+    }),
+  );
+}
+
+/** For each item of a list such as `Models, Step 3`, the id of the task that it names. A sentence may run on from one. */
+function namedIn(document: MarkdownDocument, list: string): (string | undefined)[] {
+  const idOf = (item: string): string | undefined =>
+    [...item.matchAll(/ (?=\p{Lu})|$/gu)]
+      .map(({ index }) => document.derive(idsByName).get(nameOf(item.slice(0, index)) || " "))
+      .findLast(Boolean);
+  const text = list.slice(0, 300);
+  const whole = /[,;&]| and /.test(text) ? document.derive(idsByName).get(nameOf(text)) : undefined;
+  return whole ? [whole] : text.split(/[,;&]| and /).map(idOf);
+}
+
+/** The tasks that follow "blocked by", by id or by title. */
+export const blockersIn = (document: MarkdownDocument, list: string): string[] => [
+  ...idsIn(list),
+  ...present(namedIn(document, list)),
+];
+
 /** Whether what follows "blocked by" lies outside the plan. Tasks and phases end by themselves, and are dependencies. */
-export function isObstacle(text: string): boolean {
+export function isObstacle(document: MarkdownDocument, text: string): boolean {
   const start = text.slice(0, 300).trim();
-  const isPlanned = idsIn(start).length > 0 || hasWord(start, "task", "phase") || /\bUS ?\d/.test(start);
-  return /\p{L}/u.test(start) && !saysNone(start) && !/^default\b/i.test(start) && !isPlanned;
+  if (!/\p{L}/u.test(start) || saysNone(start) || /^default\b/i.test(start)) return false;
+  const isPlanned = idsIn(start).length > 0 || hasWord(start, "task", "phase") || /\b(?:US|[Ss]tep) ?\d/.test(start);
+  return !isPlanned && !namedIn(document, start).every(Boolean);
 }

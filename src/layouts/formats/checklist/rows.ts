@@ -6,7 +6,7 @@ import { HOLDS, type Status } from "../../../model/task.js";
 import { hasWord, isWord } from "../../../model/words.js";
 import { statusOfMark } from "./boxes.js";
 import type { Draft } from "./drafts.js";
-import { statusOfWord } from "./standing.js";
+import { isTicked, statusOfWord } from "./status-line.js";
 
 const RULE = /^\|[\s:|]*-[\s:|-]*$/;
 
@@ -22,7 +22,7 @@ const wordOf = (cell: string): string => plainText(cell).replace(/^[^\p{L}]+|\?$
 function statusOfSign(cell: string): Status | undefined {
   const mark = /^\[(.?)\]/.exec(cell)?.[1];
   if (mark !== undefined && !/[P\d]/.test(mark)) return statusOfMark(mark);
-  return /^[✅✓✔☑]/u.test(cell) ? "done" : /^[☐⬜]/u.test(cell) ? "pending" : undefined;
+  return isTicked(cell) ? "done" : /^[☐⬜]/u.test(cell) ? "pending" : undefined;
 }
 
 const statusOfCell = (cell: string): Status | undefined => statusOfSign(cell) ?? statusOfWord(wordOf(cell));
@@ -30,12 +30,12 @@ const statusOfCell = (cell: string): Status | undefined => statusOfSign(cell) ??
 function statusColumn(names: readonly string[]): number | undefined {
   return [
     names.findIndex((name) => isWord(name, "status")),
-    names.findIndex((name) => isWord(name, "done")),
+    names.findIndex((name) => isWord(name, "done") || /^(?:progress|completion)$/i.test(name)),
     names.findIndex((name) => hasWord(name, "status")),
   ].find((column) => column >= 0);
 }
 
-/** A tick under "Parallel" says nothing of progress. Only the column for the status does, or one without a name. */
+/** The column for the status tells, or one without a name. Failing those any does, but for "Parallel" and "Optional". */
 function standingIn(
   cells: readonly string[],
   names: readonly string[],
@@ -44,19 +44,16 @@ function standingIn(
   const tells = (at: number): boolean =>
     at === own ||
     !names[at] ||
-    (own === undefined && (!statusOfSign(cells[at] ?? "") || !!statusOfWord(wordOf(cells[at] ?? ""))));
-  const columns = [...cells.keys()].filter(tells).sort((a, b) => Number(b === own) - Number(a === own));
+    (own === undefined && !/^p(?:arallel|$)/i.test(names[at]) && !isWord(names[at], "optional"));
+  const rank = (at: number): number => (at === own ? 0 : !names[at] || statusOfWord(wordOf(cells[at] ?? "")) ? 1 : 2);
+  const columns = [...cells.keys()].filter(tells).sort((a, b) => rank(a) - rank(b));
   const cell = columns.find((at) => statusOfCell(cells[at] ?? ""));
   const status = statusOfCell(cells[cell ?? -1] ?? "") ?? "pending";
   const held = columns.map((at) => wordOf(cells[at] ?? "")).find((word) => isWord(word, ...HOLDS));
-  const ticked = names.find(
-    (name, at) =>
-      statusOfSign(cells[at] ?? "") === "done" && !/^p(?:arallel|$)/i.test(name) && !isWord(name, "optional"),
-  );
   const doubt =
-    ticked && own === undefined && cell === undefined
+    cell !== undefined && rank(cell) === 2 && status === "done"
       ? {
-          message: `is read as pending, as its tick stands under "${ticked.slice(0, 30)}"`,
+          message: `is read as done by its tick under "${names[cell]?.slice(0, 30)}"`,
           fix: "Give the table a column called Status.",
         }
       : undefined;

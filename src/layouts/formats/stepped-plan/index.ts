@@ -18,9 +18,7 @@ const TASK = new RegExp(String.raw`^(?:\[x\]|[^A-Za-z0-9])*?${anyWord("task")}\s
 const NAMED_TASK = new RegExp(String.raw`\bTask (${ID})\b`, "g");
 const DIALECT: Dialect = { marks: { pending: " ", in_progress: "-", done: "x" } };
 
-export function plannedTasks(document: MarkdownDocument): Draft[] {
-  return taskHeadings(document, TASK);
-}
+export const plannedTasks: (document: MarkdownDocument) => Draft[] = taskHeadings(TASK);
 
 const byStart = (document: MarkdownDocument): Map<number, Draft> =>
   new Map(document.derive(plannedTasks).map((draft) => [draft.line.start, draft]));
