@@ -25,22 +25,24 @@ import { Walks } from "./walks.js";
 
 const NO_HELPERS = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
 const RECENT_MESSAGES = 5_000;
-const waits = new WeakMap<Promise<unknown>, Promise<never>>();
+const waits = new WeakMap<Promise<unknown>, Promise<unknown>>();
 
 /** Waits for a walk only during its first seconds. It goes on, and a later call finds it done. */
 function withTimeout<T>(walk: Promise<T>): Promise<T> {
-  let late = waits.get(walk);
-  if (!late) {
-    late = new Promise<never>((_, reject) => {
-      // The time that goes to our own work is not git's, which can print only as fast as we read.
-      const cancel = afterIdling(LIMITS.gitWalkWaitMilliseconds, () =>
-        reject(new SpecbriefError("TIMEOUT", "git is still reading it")),
-      );
-      void Promise.allSettled([walk]).then(cancel);
-    });
-    waits.set(walk, late);
-  }
-  return Promise.race([walk, late]);
+  // It ends with the walk too: a promise that never settles would keep every race that it has been in.
+  const wait = getOrAdd(
+    waits,
+    walk,
+    () =>
+      new Promise((resolve, reject) => {
+        // The time that goes to our own work is not git's, which can print only as fast as we read.
+        const cancel = afterIdling(LIMITS.gitWalkWaitMilliseconds, () =>
+          reject(new SpecbriefError("TIMEOUT", "git is still reading it")),
+        );
+        void walk.then(resolve, reject).finally(cancel);
+      }),
+  );
+  return Promise.race([walk, wait as Promise<T>]);
 }
 
 /** Keeps what git said about one project for as long as HEAD stays where it is, and its walks for longer. */
