@@ -21,6 +21,8 @@ const NOTE_PIECES = [
 ];
 const STATUSES = ["done", "pending", "blocked", "skipped", undefined];
 const HOOK_SHARE = 0.02;
+/** Notes pile up, and each update reads them all. */
+const ROUNDS_A_FILE = 100;
 
 const random = seededRandom(2);
 const pick = <T>(items: readonly T[]): T => items[Math.floor(random() * items.length)] as T;
@@ -54,7 +56,13 @@ export async function faultsOfCalls(rounds: number): Promise<string[]> {
   };
   const total = async (): Promise<string | undefined> => /^\d+/.exec(await server.call("list_tasks"))?.[0];
   const before = await total();
-  for (let round = 0; round < rounds; round++) {
+  const countAgain = async (): Promise<void> => {
+    const after = await total();
+    if (before === undefined || after !== before) faults.push(`notes turned ${before} tasks into ${after}`);
+    writeProject(root, 2);
+  };
+  for (let round = 1; round <= rounds; round++) {
+    if (round % ROUNDS_A_FILE === 0) await countAgain();
     await attempt("get_task", { task_id: pick(["", `${specName(0)}#`]) + joined(ID_PIECES) });
     const id = `${specName(1)}#${pick(["1", "2..4", "5,7"])}`;
     await attempt("update_task", { task_id: id, status: pick(STATUSES), note: joined(NOTE_PIECES) });
@@ -63,8 +71,7 @@ export async function faultsOfCalls(rounds: number): Promise<string[]> {
     const { status } = spawnSync(process.execPath, [EXECUTABLE, "hook"], { cwd: root, input });
     if (status !== 0) faults.push(`hook ${input}: exit ${status}`);
   }
-  const after = await total();
-  if (before === undefined || after !== before) faults.push(`notes turned ${before} tasks into ${after}`);
+  await countAgain();
   await server.close();
   return faults;
 }

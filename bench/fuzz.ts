@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { globMatcher } from "../src/base/glob.js";
 import { CITED_NAMES } from "../src/code/cited-names.js";
 import { declarationIn } from "../src/code/declarations.js";
+import { essenceOf } from "../src/code/essence.js";
 import { MENTIONS } from "../src/code/mentions.js";
 import { hashesIn } from "../src/code/words.js";
 import { GROUPED_TASKS } from "../src/layouts/adapters/agent-os/tasks.js";
@@ -69,6 +70,9 @@ const PARSERS: Record<string, (document: MarkdownDocument, text: string) => unkn
     [DOCUMENT_SUMMARY, INCLUSION, DIGEST, MENTIONS, CITED_NAMES].map((extractor) => extractor.compute(document, ref)),
   doubts: (document) => DOUBTS.compute(document, ref),
   source: (_, text) => [hashesIn(text), declarationIn("a.ts", text, "a")],
+  ...Object.fromEntries(
+    ["ts", "py", "rb", "rs", "sh", "css"].map((kind) => [`${kind} code`, (_, text) => essenceOf(`a.${kind}`, text)]),
+  ),
   decision: (document) => DECISION_RECORD.compute(document, ref),
   rule: (document, text) => [
     importsOf(document),
@@ -136,6 +140,9 @@ const PIECES = [
   "depends on ",
   "Phase 1",
   "{a,",
+  "/*",
+  "=/[",
+  "<<AB ",
 ];
 const LEADS = [
   "",
@@ -204,6 +211,15 @@ function timeOf(parse: (typeof PARSERS)[string], text: string): number {
   return process.cpuUsage(start).user / 1000;
 }
 
+/**
+ * In milliseconds: 2 µs a character. A shape that makes a task of every few characters may take ten times that, so long
+ * as a character costs no more than twice what it did in a smaller text.
+ */
+function allowance(size: number, smaller: { size: number; time: number } | undefined): number {
+  const rate = smaller ? (2 * smaller.time) / smaller.size : Number.POSITIVE_INFINITY;
+  return 150 + size * Math.max(0.002, Math.min(0.02, rate));
+}
+
 const [folder = "examples", rounds = "5000", largest = "4000000"] = process.argv.slice(2);
 const paths = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
   (entry) => entry.isFile() && entry.name.endsWith(".md"),
@@ -244,10 +260,12 @@ for (const [index, [shape, make]] of HOSTILE.entries()) {
       : [25_000, 400_000];
   for (const [parser, parse] of Object.entries(PARSERS)) {
     attempt(`${parser} on ${shape}`, () => {
+      let before: { size: number; time: number } | undefined;
       for (const size of new Set(sizes.map((each) => Math.min(each, Number(largest))))) {
         const time = timeOf(parse, make(size));
-        if (time > 150 + size / 500) throw new Error(`${Math.round(time)} ms for ${size} characters`);
+        if (time > allowance(size, before)) throw new Error(`${Math.round(time)} ms for ${size} characters`);
         if (time > slowest.time) slowest = { label: `${parser} on ${shape}`, time };
+        before = { size, time };
       }
     });
   }

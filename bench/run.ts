@@ -62,6 +62,19 @@ async function hitRate(server: Server): Promise<number> {
   return (100 * hits) / (hits + misses);
 }
 
+/** The median of three servers that have no cache. Each spec has 25 source files, and half its tasks are open. */
+async function coldDrift(specs: number): Promise<number> {
+  const root = scratch();
+  writeRepository(root, specs, specs * COMMITS_A_SPEC, { source: true });
+  const times: number[] = [];
+  for (let round = 0; round < 3; round++) {
+    const server = await startServer(root);
+    times.push(await timed(() => server.call("check_specs", { check: "drift" })));
+    await server.close();
+  }
+  return percentile(times, 0.5);
+}
+
 async function singleFigures(): Promise<string[][]> {
   const templates = await timed(() => new TemplateCache());
   const root = repository(USUAL_SPECS, 1);
@@ -110,6 +123,7 @@ async function singleFigures(): Promise<string[][]> {
       "`list_tasks` p95 (slowest), 1,000 tasks and 1,000 commits",
       `${ms(percentile(lists, 0.95))} (${ms(Math.max(...lists))})`,
     ],
+    ["A first check of drift: 100 specs, 2,500 source files, 1,250 commits", ms(await coldDrift(100))],
     ["Cache hits over a run of 61 calls", `${hits.toFixed(0)}%`],
     ["Tokens of `tools/list`", String(toolTokens)],
     ["Tokens to list 15 tasks", String(listTokens)],

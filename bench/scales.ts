@@ -10,6 +10,7 @@ type Actions = Record<string, (round: number) => unknown>;
 
 export const HAS_RIPGREP: boolean = spawnSync("rg", ["--version"]).status === 0;
 export const COMMITS_A_SPEC = 12.5;
+const AUTHOR = ["-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "commit.gpgSign=false"];
 const UNFINISHED = /^Still indexing: searched ([\d,]+ of [\d,]+)/m;
 
 function rivalsIn(root: string, folders: readonly string[]): Actions {
@@ -84,10 +85,18 @@ export async function sourceFigures(specs: number, bare: number): Promise<Column
   const firsts: Column = {};
   for (const [name, call] of Object.entries(calls)) firsts[`${name}, first call`] = ms(await timed(() => call(0)));
   const warm = await medians(specs > 40 ? 7 : 21, { ...rivalsIn(root, [".kiro", "src"]), ...calls });
+  const committed = await medians(5, {
+    commit: (round) => {
+      appendFileSync(join(root, sourcePath(3, 1)), `// Edit ${round}.\n`);
+      execFileSync("git", [...AUTHOR, "commit", "-qam", "Edit"], { cwd: root });
+    },
+    brief: calls["`get_task`"],
+  });
   const peak = memoryOf(server.pid, "VmHWM");
   await server.close();
   return {
     ...besideRivals(warm),
+    "`get_task` right after a commit": ms(committed.brief),
     ...firsts,
     "Calls that timed out": String(server.timeouts),
     "Peak memory (× bare node)": memory(peak, bare),
