@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { groupBy, inBatches, unique } from "../base/collections.js";
 import { restoreControls } from "../base/controls.js";
-import { LIMITS } from "../base/limits.js";
 import { type Hunk, headerPath, listedPaths, repeatedPath } from "./output.js";
 import { PATHS_A_PROCESS } from "./pathspecs.js";
-import type { GitOptions } from "./process.js";
+import { longWalk } from "./process.js";
 import type { Git } from "./repository.js";
 
 export interface FileDiff {
@@ -21,8 +20,6 @@ const PATCH = `-p -U0 -M --inter-hunk-context=0 --no-prefix --relative --no-colo
 const BULK = "*.md *.lock *-lock.* *.svg *.map *.min.* node_modules/** vendor/** dist/**"
   .split(" ")
   .map((pattern) => `:(exclude,glob)**/${pattern}`);
-
-const patiently = (options: GitOptions): GitOptions => ({ ...options, timeoutMs: LIMITS.gitWalkMilliseconds });
 
 function parseFile(text: string): FileDiff {
   const [first = "", ...lines] = text.split("\n");
@@ -57,7 +54,7 @@ export async function diffsOf(git: Git, hashes: readonly string[]): Promise<Map<
   const marker = randomUUID();
   const chosen = ["--no-walk=unsorted", "--stdin", "--first-parent", "-m", "--diff-filter=DMR"];
   const args = ["log", `--format=${marker}%H`, ...chosen, ...PATCH, "--", ".", ...BULK];
-  const output = await git.run(args, patiently({ input: `${hashes.join("\n")}\n` }));
+  const output = await git.run(args, longWalk({ input: `${hashes.join("\n")}\n` }));
   return new Map(
     output
       .split(marker)
@@ -68,7 +65,7 @@ export async function diffsOf(git: Git, hashes: readonly string[]): Promise<Map<
 
 /** How the tracked files of the work tree differ from a commit. */
 export async function diffFrom(git: Git, commit: string): Promise<Iterable<FileDiff>> {
-  const options = patiently({ settings: await git.withoutFilters() });
+  const options = longWalk({ settings: await git.withoutFilters() });
   return parseDiff(await git.run(["diff-index", ...PATCH, commit, "--"], options));
 }
 
@@ -84,7 +81,7 @@ export async function textsAt(git: Git, files: readonly FileAt[]): Promise<(stri
   // git answers a name that it does not know with that name, which parts one answer from the next.
   const marker = `${randomUUID()}-end`;
   const input = files.map((file) => `${objectName(file)}\n${marker}\n`).join("");
-  const answers = (await git.run(["cat-file", "--batch", "--buffer"], patiently({ input }))).split(
+  const answers = (await git.run(["cat-file", "--batch", "--buffer"], longWalk({ input }))).split(
     `${marker} missing\n`,
   );
   return files.map((_, index) => {

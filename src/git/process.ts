@@ -26,7 +26,10 @@ export interface GitOptions {
 }
 
 /** Whole-history walks outlive the call that began them, so that its retry finds them done. */
-export const longWalk = (): GitOptions => ({ timeoutMs: LIMITS.gitWalkMilliseconds });
+export const longWalk = (options: GitOptions = {}): GitOptions => ({
+  ...options,
+  timeoutMs: LIMITS.gitWalkMilliseconds,
+});
 
 /** The warning for an answer that does without git. */
 export function withoutGit(error: unknown): string {
